@@ -1,0 +1,13 @@
+"""Fast voice conversion and pitch, formant and gender effects, offline and live."""
+
+from pyvt.errors import Error, FileError, InvalidValueError, MissingExtraError, TrainingError
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Error",
+    "FileError",
+    "InvalidValueError",
+    "MissingExtraError",
+    "TrainingError",
+]

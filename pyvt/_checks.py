@@ -1,0 +1,76 @@
+"""Checks on what users pass in."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyvt.errors import InvalidValueError
+
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+
+MIN_SAMPLE_RATE, MAX_SAMPLE_RATE = 8_000, 192_000
+MAX_CHANNELS = 32
+
+
+def number(name: str, value: object, low: float, high: float) -> float:
+    """`value` as a float from `low` to `high`."""
+    if not isinstance(value, Real) or value < low or not value <= high:
+        raise InvalidValueError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}")
+    return float(value)
+
+
+def integer(name: str, value: object, low: int, high: int) -> int:
+    """`value` as an int from `low` to `high`."""
+    checked = number(name, value, low, high)
+    if not checked.is_integer():
+        raise InvalidValueError(f"{name} must be a whole number, not {value!r}")
+    return int(checked)
+
+
+def sample_rate(value: object) -> int:
+    return integer("sample_rate", value, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE)
+
+
+def real_array(name: str, values: ArrayLike) -> NDArray[Any]:
+    """`values` as an array of integers or floats."""
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise InvalidValueError(f"{name} must be a rectangular array: {error}") from error
+    if array.dtype.kind not in "fiu":
+        raise InvalidValueError(f"{name} must hold real numbers, not {array.dtype}")
+    return array
+
+
+def finite(name: str, array: NDArray[Any], first_frame: int = 0) -> None:
+    """Refuse NaN and infinity, and say in which frame (row) they start."""
+    good = np.isfinite(array)
+    if not good.all():
+        frame = first_frame + np.argwhere(~np.atleast_1d(good))[0, 0]
+        raise InvalidValueError(
+            f"{name} holds NaN or infinity, first at frame {frame}: "
+            "replace them, as numpy.nan_to_num does"
+        )
+
+
+def audio_frames(audio: ArrayLike, channels_first: bool = False) -> Floats:
+    """`audio` as contiguous float32 `(frames, channels)`, copied only if need be."""
+    array = real_array("audio", audio)
+    if array.ndim not in (1, 2):
+        raise InvalidValueError(f"audio must be (frames,) or (frames, channels), not {array.shape}")
+    frames = array[:, None] if array.ndim == 1 else array.T if channels_first else array
+    if not 1 <= frames.shape[1] <= MAX_CHANNELS:
+        raise InvalidValueError(
+            f"audio of shape {array.shape} has {frames.shape[1]} channels, and 1 to {MAX_CHANNELS} "
+            f"are allowed: if its axes are the other way, pass channels_first={not channels_first}"
+        )
+    if frames.dtype.kind == "f":
+        with np.errstate(over="ignore"):
+            return np.require(frames, np.float32, "CA")
+    if frames.dtype.kind != "i" or frames.itemsize not in (2, 4):
+        raise InvalidValueError(f"audio must be float, int16 or int32, not {frames.dtype}")
+    scaled: Floats = np.multiply(frames, 2.0 ** (1 - 8 * frames.itemsize), dtype="f4", order="C")
+    return scaled
