@@ -1,0 +1,3 @@
+from pyvt._checks import Doubles, Floats
+
+def lpc(frames: Floats | Doubles, out: Doubles) -> bool: ...

@@ -1,0 +1,3 @@
+from pyvt._checks import Doubles
+
+def stabilize_lpc(a: Doubles) -> None: ...
