@@ -1,6 +1,7 @@
 """Fast voice conversion and pitch, formant and gender effects, offline and live."""
 
 from pyvt.errors import Error, FileError, InvalidValueError, MissingExtraError, TrainingError
+from pyvt.io import read, write
 
 __version__ = "0.1.0"
 
@@ -10,4 +11,6 @@ __all__ = [
     "InvalidValueError",
     "MissingExtraError",
     "TrainingError",
+    "read",
+    "write",
 ]

@@ -1,0 +1,3 @@
+from pyvt.cli import main
+
+main()

@@ -1,0 +1,25 @@
+"""Listing folders."""
+
+from pathlib import Path
+
+from pyvt.io.atomic import file_errors
+
+
+def is_hidden(path: Path) -> bool:
+    return path.name.startswith(".")
+
+
+def files_below(folder: Path, above: frozenset[Path] = frozenset()) -> list[Path]:
+    """Everything in `folder` and its subfolders, in name order.
+
+    A hidden subfolder is listed but not entered. Links are followed, except back into `above`.
+    """
+    with file_errors("list", folder):
+        above |= {folder.resolve()}
+        found = []
+        for path in sorted(folder.iterdir()):
+            if is_hidden(path) or not path.is_dir():
+                found.append(path)
+            elif path.resolve() not in above:
+                found += files_below(path, above)
+    return found
