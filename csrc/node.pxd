@@ -30,3 +30,8 @@ cdef inline double glide(Ramp* ramp, double goal, Py_ssize_t steps) noexcept nog
         ramp.left -= 1
         ramp.value = goal - ramp.step * ramp.left
     return ramp.value
+
+
+cdef inline Py_ssize_t ramp_frames(int sample_rate) noexcept nogil:
+    """20 ms: too slow to click, too fast to feel late."""
+    return sample_rate // 50

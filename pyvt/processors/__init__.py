@@ -1,0 +1,1 @@
+"""Processors, and the streams that run them."""

@@ -1,0 +1,3 @@
+from pyvt._native.effect import Effect
+
+class Gain(Effect): ...

@@ -1,0 +1,108 @@
+"""Validated attributes, declared once in a class's body."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+
+from pyvt import _checks
+from pyvt._native.node import Parameters
+
+T = TypeVar("T")
+
+
+class Attribute(Generic[T]):
+    name: str
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: "Configurable", owner: type) -> T: ...
+    def __get__(self, instance: "Configurable | None", owner: type) -> Self | T:
+        return self if instance is None else self.read(instance)
+
+    def read(self, instance: "Configurable") -> T:
+        raise NotImplementedError
+
+
+class Parameter(Attribute[float]):
+    """A number from `low` to `high` that open streams follow.
+
+    A class's parameters lie in its native `Parameters` in the order of their declaration.
+
+    Examples
+    --------
+    >>> class Tremolo(pyvt.Processor):
+    ...     rate_hz = pyvt.Parameter(0.1, 20)
+    """
+
+    def __init__(self, low: float, high: float) -> None:
+        self.low, self.high = low, high
+
+    def read(self, instance: "Configurable") -> float:
+        return float(instance._parameters.array[instance._slots[self.name]])
+
+    def __set__(self, instance: "Configurable", value: float) -> None:
+        checked = _checks.number(self.name, value, self.low, self.high)
+        instance._parameters.array[instance._slots[self.name]] = checked
+
+
+class Setting(Attribute[T]):
+    """Any other value, which reaches new streams only.
+
+    `check(name, value)` raises or returns what to keep. Copies share it, so it must not change.
+    """
+
+    def __init__(self, check: Callable[[str, Any], T]) -> None:
+        self.check = check
+
+    def read(self, instance: "Configurable") -> T:
+        try:
+            value: T = vars(instance)[self.name]
+        except KeyError:
+            raise AttributeError(self.name) from None
+        return value
+
+    def __set__(self, instance: "Configurable", value: object) -> None:
+        vars(instance)[self.name] = self.check(self.name, value)
+
+
+class Configurable:
+    """Derives `repr`, copying and pickling from the attributes that a class declares.
+
+    Each attribute is also a keyword of `__init__`, which is how a preset is loaded.
+    """
+
+    _attributes: ClassVar[dict[str, Attribute[Any]]] = {}
+    _slots: ClassVar[dict[str, int]] = {}
+    _parameters: Parameters
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        members = {name: m for base in reversed(cls.__mro__) for name, m in vars(base).items()}
+        cls._attributes = {name: m for name, m in members.items() if isinstance(m, Attribute)}
+        numeric = [name for name, m in members.items() if isinstance(m, Parameter)]
+        cls._slots = {name: slot for slot, name in enumerate(numeric)}
+
+    def __new__(cls, *args: Any, **options: Any) -> Self:
+        self = super().__new__(cls)
+        self._parameters = Parameters([getattr(cls, name).low for name in cls._slots])
+        return self
+
+    def _values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._attributes}
+
+    def __getstate__(self) -> dict[str, Any]:
+        numbers = dict(zip(self._slots, self._parameters.array.tolist(), strict=True))
+        return {**vars(self), "_parameters": numbers}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        numbers = [state["_parameters"][name] for name in self._slots]
+        vars(self).update(state, _parameters=Parameters(numbers))
+
+    def __repr__(self) -> str:
+        arguments = [
+            f"{name}={value!r}".removesuffix(".0") for name, value in self._values().items()
+        ]
+        return f"{type(self).__name__}({', '.join(arguments)})"
