@@ -1,7 +1,12 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+import pyvt
+import pyvt.cli
+from pyvt import demo
 
 
 @pytest.fixture(scope="session")
@@ -10,3 +15,51 @@ def data():
     if not os.environ.get("PYVT_DATA"):
         pytest.skip("needs real recordings: set PYVT_DATA to their folder")
     return Path(os.environ["PYVT_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def alice():
+    """The folder of the demo corpus's source speaker, a woman: 24 sentences at 16 kHz."""
+    return demo.ALICE
+
+
+@pytest.fixture(scope="session")
+def bob():
+    """The folder of the demo corpus's target speaker, a man."""
+    return demo.BOB
+
+
+@pytest.fixture(scope="session")
+def sentence():
+    """A sentence that is in neither folder: read-only `.alice` and `.bob`, and `.sample_rate`."""
+    source, sample_rate = pyvt.read(demo.HELD_OUT_ALICE / demo.SENTENCE)
+    target, _ = pyvt.read(demo.HELD_OUT_BOB / demo.SENTENCE)
+    source.flags.writeable = target.flags.writeable = False
+    return SimpleNamespace(alice=source, bob=target, sample_rate=sample_rate)
+
+
+@pytest.fixture(scope="session")
+def voice(alice, bob):
+    """Alice to Bob, with the default settings."""
+    return pyvt.train(alice, bob)
+
+
+@pytest.fixture(scope="session")
+def voice_file(voice, tmp_path_factory):
+    path = tmp_path_factory.mktemp("voice") / "bob.pyvt"
+    voice.save(path)
+    return path
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs `pyvt ARGS...` in tmp_path, in this process. Gives `.status`, `.out` and `.err`."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args):
+        with pytest.raises(SystemExit) as stop:
+            pyvt.cli.main([str(arg) for arg in args])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stop.value.code, out=out, err=err)
+
+    return run
