@@ -7,6 +7,7 @@ from pyvt.processors.containers import Chain, Mix
 from pyvt.processors.effects import Gain, HighPass, Limiter, NoiseGate
 from pyvt.processors.function import Function
 from pyvt.processors.parameters import Parameter
+from pyvt.processors.presets import load_preset, save_preset
 from pyvt.processors.stream import Stream, get_include
 
 __version__ = "0.1.0"
@@ -28,6 +29,8 @@ __all__ = [
     "Stream",
     "TrainingError",
     "get_include",
+    "load_preset",
     "read",
+    "save_preset",
     "write",
 ]
