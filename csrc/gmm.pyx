@@ -65,33 +65,92 @@ def cholesky(covariances):
     return (factors, inverses) if good else None
 
 
-def posteriors(const float[:, ::1] x, const float[::1] centre, constants, whiteners):
-    """Each frame's posteriors and log density. `whiteners` is (components, 1 + dims, dims)."""
-    cdef Py_ssize_t frames = x.shape[0], components = len(constants)
-    cdef Py_ssize_t dims = round_up(x.shape[1], ROWS), start, count, f, d, k, t
-    cdef Arena arena = Arena()
-    cdef const float* w = arena.copy(padded(whiteners, (components, 1 + dims, dims)))
-    cdef const float* constant = arena.copy(constants)
-    cdef float* tile = arena.floats(dims * TILE)
-    cdef float* scores = arena.floats(components * TILE)
-    shares = np.empty((frames, components), dtype=np.float32)
-    densities = np.empty(round_up(frames, TILE), dtype=np.float32)
-    cdef float[:, ::1] out = shares
-    cdef float[::1] log_sums = densities
-    with nogil:
-        for t in range(log_sums.shape[0] // TILE):
-            start = t * TILE
-            count = min(TILE, frames - start)
-            for f in range(count):
-                for d in range(x.shape[1]):
-                    tile[d * TILE + f] = x[start + f, d] - centre[d]
-            for k in range(components):
-                score_tile(tile, w + k * (1 + dims) * dims, dims, constant[k], scores + k * TILE)
-            normalize_tile(scores, components, &log_sums[start])
-            for f in range(count):
-                for k in range(components):
-                    out[start + f, k] = scores[k * TILE + f]
-    return shares, densities[:frames]
+@cython.final
+cdef class Scorer:
+    """Posteriors for batches of frames. It has scratch memory, so it serves one thread."""
+
+    cdef Arena arena
+    cdef Py_ssize_t components, inputs, dims
+    cdef const float* centre
+    cdef const float* constants
+    cdef const float* whiteners
+    cdef float* tile
+    cdef float* scores
+
+    def __cinit__(self, centre, constants, whiteners):
+        """`whiteners` holds, for each component, an offset and then a row an input."""
+        self.components, self.inputs = len(constants), len(centre)
+        self.dims = round_up(self.inputs, ROWS)
+        self.arena = Arena()
+        self.centre, self.constants = self.arena.copy(centre), self.arena.copy(constants)
+        shape = self.components, 1 + self.dims, self.dims
+        self.whiteners = self.arena.copy(padded(whiteners, shape))
+        self.tile = self.arena.floats(self.dims * TILE)
+        self.scores = self.arena.floats(self.components * TILE)
+
+    def __call__(self, const float[:, ::1] x, const unsigned char[:, ::1] candidates=None):
+        # Each frame's posteriors and log density: over its candidate components, if given.
+        cdef Py_ssize_t frames = x.shape[0], components = self.components, start, count, f, k, t
+        shares = np.empty((frames, components), dtype=np.float32)
+        densities = np.empty(round_up(frames, TILE), dtype=np.float32)
+        cdef float[:, ::1] out = shares
+        cdef float[::1] log_sums = densities
+        cdef bint sparse = candidates is not None
+        if sparse:
+            shares.fill(-np.inf)
+            self.score_candidates(x, candidates, out)
+        with nogil:
+            for t in range(log_sums.shape[0] // TILE):
+                start = t * TILE
+                count = min(TILE, frames - start)
+                if sparse:
+                    transpose(&out[start, 0], count, components, components, self.scores, TILE)
+                else:
+                    for f in range(count):
+                        self.place(&x[start + f, 0], f)
+                    for k in range(components):
+                        self.score(k, self.scores + k * TILE)
+                normalize_tile(self.scores, components, &log_sums[start])
+                transpose(self.scores, components, count, TILE, &out[start, 0], components)
+        return shares, densities[:frames]
+
+    cdef score_candidates(
+        self, const float[:, ::1] x, const unsigned char[:, ::1] candidates, float[:, ::1] out
+    ):
+        cdef Py_ssize_t* chosen = <Py_ssize_t*>self.arena.take(len(x) * sizeof(Py_ssize_t))
+        cdef Py_ssize_t k, t, f, count, total
+        with nogil:
+            for k in range(self.components):
+                total = 0
+                for f in range(x.shape[0]):
+                    chosen[total] = f
+                    total += candidates[f, k]
+                for t in range(round_up(total, TILE) // TILE):
+                    count = min(TILE, total - t * TILE)
+                    for f in range(count):
+                        self.place(&x[chosen[t * TILE + f], 0], f)
+                    self.score(k, self.scores)
+                    for f in range(count):
+                        out[chosen[t * TILE + f], k] = self.scores[f]
+
+    cdef inline void place(self, const float* frame, Py_ssize_t lane) noexcept nogil:
+        cdef Py_ssize_t d
+        for d in range(self.inputs):
+            self.tile[d * TILE + lane] = frame[d] - self.centre[d]
+
+    cdef inline void score(self, Py_ssize_t component, float* scores) noexcept nogil:
+        cdef const float* whitener = self.whiteners + component * (1 + self.dims) * self.dims
+        score_tile(self.tile, whitener, self.dims, self.constants[component], scores)
+
+
+cdef inline void transpose(
+    const float* table, Py_ssize_t rows, Py_ssize_t columns, Py_ssize_t stride, float* out,
+    Py_ssize_t out_stride,
+) noexcept nogil:
+    cdef Py_ssize_t i, j
+    for j in range(columns):
+        for i in range(rows):
+            out[j * out_stride + i] = table[i * stride + j]
 
 
 def moments(const float[:, ::1] x, const float[:, ::1] shares, const float[:, ::1] centres):

@@ -1,11 +1,11 @@
 from typing import Self, final
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pyvt._checks import Doubles, Floats
 
 def cholesky(covariances: Doubles) -> tuple[Doubles, Doubles] | None: ...
-def posteriors(
-    x: Floats, centre: Floats, constants: Doubles, whiteners: Doubles
-) -> tuple[Floats, Floats]: ...
 def moments(x: Floats, shares: Floats, centres: Floats) -> tuple[Doubles, Doubles, Doubles]: ...
 @final
 class Regression:
@@ -19,3 +19,10 @@ class Regression:
     @property
     def scratch_size(self) -> int: ...
     def __call__(self, x: Floats) -> Floats: ...
+
+@final
+class Scorer:
+    def __new__(cls, centre: Floats, constants: Doubles, whiteners: Doubles) -> Self: ...
+    def __call__(
+        self, x: Floats, candidates: NDArray[np.uint8] | None = None
+    ) -> tuple[Floats, Floats]: ...

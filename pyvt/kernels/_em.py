@@ -11,6 +11,9 @@ ROUNDING = 3e-5  # share of each second moment added to it: more than float32 su
 VARIANCE_FLOOR = 1e-6  # share of a dimension's variance over all frames that a component keeps
 LEAST_VARIANCE = 1e-12  # for a dimension that never varies
 LEAST_FRAMES = 1e-9  # the count of a component that no frame chose
+SEARCH_EVERY = 5  # iterations; those between score only the components near each frame
+NEAR = 1e-12  # a posterior from which a component can still win a frame within those iterations
+MOST_NEAR = 0.25  # share of all frames and components beyond which scoring them all is faster
 
 
 def split(x: Floats, components: int) -> tuple[Floats, Floats]:
@@ -24,6 +27,12 @@ def split(x: Floats, components: int) -> tuple[Floats, Floats]:
     for component, cluster in enumerate(clusters):
         shares[cluster.members, component] = 1
     return shares, np.array([cluster.centre for cluster in clusters])
+
+
+def candidates(shares: Floats) -> NDArray[np.uint8] | None:
+    """Which components to score for each frame until the next search, or None for all."""
+    near = shares > NEAR
+    return near.view(np.uint8) if np.count_nonzero(near) < MOST_NEAR * near.size else None
 
 
 def maximize(

@@ -116,18 +116,25 @@ class Gmm:
                 f"start must be a Gmm of {components} components in {x.shape[1]} dimensions, "
                 f"not {start!r}"
             )
-        for _ in range(iterations):
-            shares, _ = gmm._score(x)
+        candidates = None
+        for iteration in range(iterations):
+            if iteration % _em.SEARCH_EVERY:
+                shares, _ = gmm._scorer(x)(x, candidates)
+            else:
+                shares, _ = gmm._scorer(x)(x)
+                candidates = _em.candidates(shares)
             gmm = cls(*_em.maximize(x, shares, gmm.means.astype(np.float32), prior_frames))
         return gmm
 
     def posteriors(self, x: ArrayLike) -> Floats:
         """Each component's probability, `(frames, components)`, given all or leading dimensions."""
-        return self._score(self._leading(x))[0]
+        x = self._leading(x)
+        return self._scorer(x)(x)[0]
 
     def log_density(self, x: ArrayLike) -> Floats:
         """The natural log of the density, `(frames,)`, of all or leading dimensions."""
-        return self._score(self._leading(x))[1]
+        x = self._leading(x)
+        return self._scorer(x)(x)[1]
 
     def regress(self, x: ArrayLike) -> Floats:
         """The mean of the other dimensions, given `(frames, inputs)` of the leading ones."""
@@ -156,8 +163,8 @@ class Gmm:
         _check_size(len(self.means), x.shape[1], len(x))
         return x
 
-    def _score(self, x: Floats) -> tuple[Floats, Floats]:
-        return native.posteriors(x, self._centre, *self._marginal(x.shape[1]))
+    def _scorer(self, x: Floats) -> native.Scorer:
+        return native.Scorer(self._centre[: x.shape[1]], *self._marginal(x.shape[1]))
 
     def _marginal(self, dims: int) -> tuple[Doubles, Doubles]:
         """Log densities at the means, and the maps from (1, x - centre) to white noise z."""
