@@ -1,23 +1,35 @@
 """Fast voice conversion and pitch, formant and gender effects, offline and live."""
 
+from pyvt import analysis, kernels
 from pyvt.errors import Error, FileError, InvalidValueError, MissingExtraError, TrainingError
 from pyvt.io import read, write
 from pyvt.processors.base import Processor
 from pyvt.processors.containers import Chain, Mix
+from pyvt.processors.convert import Convert
 from pyvt.processors.effects import Gain, HighPass, Limiter, NoiseGate
 from pyvt.processors.function import Function
 from pyvt.processors.parameters import Parameter
 from pyvt.processors.presets import load_preset, save_preset
 from pyvt.processors.stream import Stream, get_include
+from pyvt.processors.stretch import TimeStretch
+from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, PitchShift, Whisper
+from pyvt.voices.gmm import GmmSettings
+from pyvt.voices.training import train
+from pyvt.voices.voice import Voice
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Chain",
+    "Convert",
     "Error",
     "FileError",
+    "FormantShift",
+    "FrequencyWarp",
     "Function",
     "Gain",
+    "GenderShift",
+    "GmmSettings",
     "HighPass",
     "InvalidValueError",
     "Limiter",
@@ -25,12 +37,19 @@ __all__ = [
     "Mix",
     "NoiseGate",
     "Parameter",
+    "PitchShift",
     "Processor",
     "Stream",
+    "TimeStretch",
     "TrainingError",
+    "Voice",
+    "Whisper",
+    "analysis",
     "get_include",
+    "kernels",
     "load_preset",
     "read",
     "save_preset",
+    "train",
     "write",
 ]

@@ -69,7 +69,7 @@ def audio_frames(audio: ArrayLike, channels_first: bool = False) -> Floats:
         )
     if frames.dtype.kind == "f":
         with np.errstate(over="ignore"):
-            return np.require(frames, np.float32, "CA")
+            return np.require(frames, np.float32, ["C", "A"])
     if frames.dtype.kind != "i" or frames.itemsize not in (2, 4):
         raise InvalidValueError(f"audio must be float, int16 or int32, not {frames.dtype}")
     scaled: Floats = np.multiply(frames, 2.0 ** (1 - 8 * frames.itemsize), dtype="f4", order="C")

@@ -10,6 +10,7 @@ from pyvt.kernels._dfw import dfw
 from pyvt.kernels._dtw import Alignment, dtw
 from pyvt.kernels._gmm import Gmm
 from pyvt.kernels._lpc import lpc, lpc_to_lsp, lsp_to_lpc, stabilize_lpc, stabilize_lsp
+from pyvt.kernels._psola import psola
 
 __all__ = [
     "SIMD_LEVEL",
@@ -21,6 +22,7 @@ __all__ = [
     "lpc",
     "lpc_to_lsp",
     "lsp_to_lpc",
+    "psola",
     "stabilize_lpc",
     "stabilize_lsp",
 ]

@@ -1,0 +1,41 @@
+"""What every trained voice does: map log F0, and morph towards a wanted envelope."""
+
+from libc.math cimport expf, logf
+
+from pyvt._native.rows cimport row_sum
+
+cdef int EDGE_POINTS = 5  # about 1 kHz, whose mean change goes on above the trained band
+
+
+cdef class Conversion(Transform):
+    """Parameter 0 is the amount. `speakers` is a `pyvt.voices.model.Speakers`. Of the envelope's
+    `points`, it converts the first `band`."""
+
+    def __init__(self, parameters, speakers, int points, int band):
+        super().__init__(parameters)
+        self.maps_pitch = self.maps_envelope = self.exact = True
+        self.min_hz, self.max_hz = speakers.min_hz, speakers.max_hz
+        self.source_log_f0, self.target_log_f0 = speakers.source_log_f0, speakers.target_log_f0
+        self.spread = speakers.spread
+        self.points, self.band = points, band
+
+    cdef float map_pitch(self, float f0) noexcept nogil:
+        cdef float log_f0 = logf(f0)
+        cdef float wanted = self.target_log_f0 + self.spread * (log_f0 - self.source_log_f0)
+        return f0 * expf(self.ramps[0].value * (wanted - log_f0))
+
+    cdef void map_envelope(self, Frame* frame) noexcept nogil:
+        cdef int i
+        cdef float amount = self.ramps[0].value
+        cdef float* change = self.wanted
+        self.convert(frame, self.wanted)
+        for i in range(self.band):
+            change[i] -= frame.envelope[i]
+        cdef float edge = row_sum(change + self.band - EDGE_POINTS, EDGE_POINTS) / EDGE_POINTS
+        for i in range(self.band, self.points):
+            change[i] = 0.5 * (change[i - 1] + edge)
+        for i in range(self.points):
+            frame.envelope[i] += amount * change[i]
+
+    cdef void convert(self, const Frame* frame, float* wanted) noexcept nogil:
+        """Write the first `band` points of the target's envelope, which must be finite."""

@@ -1,0 +1,24 @@
+cimport cython
+
+from pyvt._native.arena cimport Arena
+from pyvt._native.tape cimport Tape
+
+
+@cython.final
+cdef class Intake:
+    cdef Tape audio, mono
+    cdef Arena arena
+    cdef int hop, filled, leader
+    cdef float* energies
+    cdef float* products
+    cdef float heard
+    cdef float* offsets  # each channel's DC
+    cdef float* image  # each channel's share of the mono signal
+
+    cdef void reset(self) noexcept nogil
+    cdef bint take(self, const float* audio, int frames) noexcept nogil
+    cdef void weigh_channels(self) noexcept nogil
+    cdef void mix(self, Tape source, Tape mono) noexcept nogil
+
+
+cdef void interleave(const float* rows, int stride, float* out, int channels, int n) noexcept nogil

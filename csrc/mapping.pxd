@@ -1,0 +1,24 @@
+from pyvt._native.arena cimport Arena
+from pyvt._native.conversion cimport Conversion
+from pyvt._native.gmm cimport Regression
+from pyvt._native.transform cimport MOST_POINTS, Frame
+
+
+cdef struct Levels:
+    float speech, weight, floor  # ln of amplitudes, and how much speech has been heard
+
+
+cdef class GmmConversion(Conversion):
+    cdef Arena state, tables
+    cdef Regression regression
+    cdef Levels levels
+    cdef int lags, lag_hops, width, heard
+    cdef float* encoder
+    cdef float* decoder
+    cdef float* history
+    cdef float* context
+    cdef float* inputs
+    cdef float* outputs
+    cdef float* scratch
+
+    cdef void refine(self, const Frame* frame, float* wanted) noexcept nogil

@@ -1,0 +1,111 @@
+"""Pitch marks: one a period, each where the waveform best repeats the last, drawn to the pulse."""
+
+cimport cython
+from libc.math cimport atan2f, sqrtf
+
+from pyvt._native.pitch cimport lag_products, vertex
+from pyvt._native.rows cimport clamp, padded
+
+cdef extern from "simd/marks.h" nogil:
+    void energy_moments "CHOSEN(energy_moments)"(float*, const float*, int, float, float, float, int)
+
+import os
+cdef float SEARCH = float(os.environ.get("SEARCH", 0.1))  # periods either side of where F0 puts the next mark
+cdef float PULL = float(os.environ.get("PULL", 0.5))  # share of its distance from the pulse that a mark makes up
+cdef float MOST_PULL = float(os.environ.get("MOST_PULL", 0.08))  # periods
+cdef float EMPHASIS = float(os.environ.get("EMPHASIS", 0.9))
+cdef float OFFSET = float(os.environ.get("OFFSET", 0))
+
+
+@cython.final
+cdef class Marker:
+    def __init__(self, Tape signal, PitchTracker pitch, int sample_rate):
+        cdef int lags = padded(<int>(2 * SEARCH * pitch.most_lag * pitch.step) + 4)
+        self.signal, self.pitch, self.sample_rate = signal, pitch, sample_rate
+        self.arena = Arena()
+        self.marks = <Mark*>self.arena.take(KEPT_MARKS * sizeof(Mark))
+        self.products, self.energies = self.arena.floats(lags), self.arena.floats(lags)
+        self.reset()
+
+    cdef void reset(self) noexcept nogil:
+        self.marks[0] = Mark(-1e9, 0, 1, True)
+        self.count, self.searched = 1, 0
+
+    cdef void advance(self, double until) noexcept nogil:
+        """Place the marks up to `until` whose period the signal already holds."""
+        while self.begin(until) if self.mark(self.count - 1).last else self.follow(until):
+            pass
+
+    cdef int64_t before(self, double time) noexcept nogil:
+        """The latest mark that isn't after `time`."""
+        cdef int64_t index = self.count - 1
+        while index > max(0, self.count - KEPT_MARKS) and self.mark(index).time > time:
+            index -= 1
+        return index
+
+    cdef bint begin(self, double until) noexcept nogil:
+        """Look for the first pulse of voicing. False when it is time to wait."""
+        cdef float focus, period, f0 = self.pitch.f0_at(self.searched)
+        cdef double time
+        if self.searched > until:
+            return False
+        if not f0:
+            self.searched += 0.5 * self.pitch.hop
+            return True
+        period = self.sample_rate / f0
+        time = self.searched + 0.25 * period
+        if time + 0.5 * period + 2 > self.signal.end:
+            return False
+        time += self.pulse_offset(time, period, &focus)
+        self.mark(self.count)[0] = Mark(time, 0, period, False)
+        self.count += 1
+        return True
+
+    cdef bint follow(self, double until) noexcept nogil:
+        """Add the next mark, or end the voicing. False when it is time to wait."""
+        cdef Mark* last = self.mark(self.count - 1)
+        cdef double middle = last.time + 0.5 * last.period
+        if middle > until:
+            return False
+        cdef float focus, f0 = self.pitch.f0_at(middle)
+        if not f0:
+            last.last = True
+            self.searched = last.time + last.period
+            return True
+        cdef float period = self.sample_rate / f0
+        cdef int i, reach = <int>(SEARCH * period) + 1, length = <int>period, best = reach
+        cdef int least = <int>(period + 0.5) - reach, lags = 2 * reach + 1
+        cdef int64_t start = <int64_t>(last.time - 0.5 * period)
+        if start + least + padded(lags) + length > self.signal.end:
+            return False
+        cdef const float* cycle = self.signal.at(0, start)
+        cdef float* match = self.products
+        lag_products(match, self.energies, cycle, cycle + least, length, padded(lags))
+        for i in range(lags):
+            match[i] /= sqrtf(self.energies[i] + <float>1e-30)
+        for i in range(lags):
+            if match[i] > match[best]:
+                best = i
+        if 0 < best < lags - 1:
+            period = least + best + vertex(match + best)
+        cdef double pull = self.pulse_offset(last.time + period, length, &focus)
+        pull = clamp(PULL * focus * pull, -MOST_PULL * period, MOST_PULL * period)
+        self.mark(self.count)[0] = Mark(last.time + period + pull, last.drift + pull, period, False)
+        self.count += 1
+        return True
+
+    cdef double pulse_offset(self, double time, float period, float* focus) noexcept nogil:
+        """How far from `time` the period about it has its centre of energy, on the circle.
+
+        Pre-emphasis moves that centre to the glottal closure, whatever the polarity. `focus` is 1
+        if the energy is gathered there and 0 if it is spread evenly.
+        """
+        cdef float[3] moments
+        cdef int64_t start = <int64_t>(time - 0.5 * period)
+        energy_moments(
+            moments, self.signal.at(0, start), self.pitch.step, EMPHASIS,
+            (start - time) / period + OFFSET, 1 / period, <int>period,
+        )
+        cdef float x = moments[1] / (moments[0] + 1e-30), y = moments[2] / (moments[0] + 1e-30)
+        focus[0] = min(1, 2 * sqrtf(x * x + y * y))
+        return atan2f(y, x) * period / 6.2831853

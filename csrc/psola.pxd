@@ -1,0 +1,14 @@
+from libc.stdint cimport int64_t
+
+cdef enum:
+    SINC_REACH = 4  # samples either side that a fractional read touches
+
+
+cdef struct Span:  # samples from `start` up to `end`, where data[0] is at `start`
+    float* data
+    int64_t start, end
+
+
+cdef void add_half_grain(
+    Span out, Span source, double time, double length, double shift, float gain, float bias
+) noexcept nogil

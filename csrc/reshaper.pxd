@@ -1,0 +1,41 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from pyvt._native.arena cimport Arena
+from pyvt._native.envelope cimport EnvelopeMeter
+from pyvt._native.filter cimport Filter
+from pyvt._native.tape cimport Tape
+from pyvt._native.transform cimport MOST_POINTS, Transform
+
+cdef enum:
+    SLOTS = 32  # frames remembered; a power of two
+    SMOOTHING = 4  # frames either side over which the filter is averaged: 45 ms in all
+
+
+cdef struct Slot:
+    float heard[MOST_POINTS]  # the input's envelope
+    float change[MOST_POINTS]  # from that to the wanted one
+    float repair[MOST_POINTS]  # from the overlap-add's envelope back to the input's
+    float breath
+
+
+@cython.final
+cdef class Reshaper:
+    cdef Arena arena
+    cdef Transform transform
+    cdef EnvelopeMeter meter
+    cdef Filter voice, air
+    cdef Tape noise
+    cdef Slot* slots
+    cdef float* gains
+    cdef int64_t changed, repaired
+    cdef unsigned int seed
+
+    cdef void reset(self) noexcept nogil
+    cdef void hear(self, int64_t index, const float* centre, float f0) noexcept nogil
+    cdef void compare(self, int64_t index, const float* centre, float f0) noexcept nogil
+    cdef void render(self, int64_t index, Tape source, const float* image) noexcept nogil
+    cdef void breathe(self, Slot* slot, int channels, const float* image) noexcept nogil
+
+    cdef inline Slot* slot(self, int64_t index) noexcept nogil:
+        return &self.slots[index & (SLOTS - 1)]

@@ -1,0 +1,13 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+@final
+class Fft:
+    def __init__(self, least: int) -> None: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def bins(self) -> int: ...
+    def spectra(self, frames: NDArray[np.float32]) -> NDArray[np.float32]: ...

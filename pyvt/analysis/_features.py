@@ -1,0 +1,159 @@
+"""The engine's own features, for whole recordings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyvt import _checks
+from pyvt._checks import Doubles, Floats
+from pyvt._native.envelope import EnvelopeMeter
+from pyvt._native.intake import downmix
+from pyvt._native.pitch import PitchTracker, hop_length
+from pyvt._native.transform import MAX_F0_HZ, MIN_F0_HZ
+from pyvt.analysis import _grid
+from pyvt.errors import InvalidValueError
+
+
+@dataclass(frozen=True)
+class Pitch:
+    """`f0` in Hz at `times` in seconds, with 0 for unvoiced."""
+
+    times: Doubles
+    f0: Floats
+
+
+@dataclass(frozen=True)
+class Envelope(Pitch):
+    """`log_amplitude` is `(frames, points)`: ln of the amplitude per root Hz at `frequencies`."""
+
+    frequencies: Doubles
+    log_amplitude: Floats
+
+
+@dataclass(frozen=True)
+class MelCepstra(Pitch):
+    """`coefficients` is `(frames, order + 1)`, the level first."""
+
+    coefficients: Floats
+
+
+def mono(audio: ArrayLike, sample_rate: int, channels_first: bool = False) -> Floats:
+    """The one checked channel that analysis hears."""
+    frames = _checks.audio_frames(audio, channels_first)
+    _checks.finite("audio", frames)
+    return frames[:, 0] if frames.shape[1] == 1 else downmix(frames, hop_length(sample_rate))
+
+
+def _track(
+    signal: Floats, sample_rate: int, hop_ms: float | None, min_hz: float, max_hz: float
+) -> tuple[NDArray[np.intp], Floats]:
+    """Frame centres in samples, and F0 there."""
+    min_hz = _checks.number("min_hz", min_hz, 30, 2000)
+    if _checks.number("max_hz", max_hz, 30, 2000) <= min_hz:
+        raise InvalidValueError(f"max_hz must be above min_hz, which is {min_hz:g}")
+    hop = hop_length(sample_rate)
+    f0 = PitchTracker(sample_rate, min_hz, max_hz).track(signal)
+    if hop_ms is None:
+        return np.arange(0, len(signal), hop), f0
+    step = _checks.number("hop_ms", hop_ms, 0.5, 1000) * sample_rate / 1000
+    centres = np.arange(0, len(signal) - 0.5, step).round().astype(np.intp)
+    return centres, f0[np.minimum((centres + hop // 2) // hop, len(f0) - 1)]
+
+
+def pitch(
+    audio: ArrayLike,
+    sample_rate: int,
+    *,
+    hop_ms: float | None = None,
+    min_hz: float = MIN_F0_HZ,
+    max_hz: float = MAX_F0_HZ,
+    channels_first: bool = False,
+) -> Pitch:
+    """Track pitch and voicing.
+
+    Parameters
+    ----------
+    hop_ms
+        The spacing of frames. The default is the engine's: 5 ms, or just under at some rates.
+    min_hz, max_hz
+        The range of F0 to search.
+
+    Examples
+    --------
+    >>> tone = np.sin(2 * np.pi * 220 * np.arange(16_000) / 16_000)
+    >>> round(float(pitch(tone, 16_000).f0[100]))
+    220
+    """
+    sample_rate = _checks.sample_rate(sample_rate)
+    signal = mono(audio, sample_rate, channels_first)
+    centres, f0 = _track(signal, sample_rate, hop_ms, min_hz, max_hz)
+    return Pitch(centres / sample_rate, f0)
+
+
+def envelope(
+    audio: ArrayLike,
+    sample_rate: int,
+    *,
+    hop_ms: float | None = None,
+    min_hz: float = MIN_F0_HZ,
+    max_hz: float = MAX_F0_HZ,
+    channels_first: bool = False,
+) -> Envelope:
+    """Measure the pitch-adaptive spectral envelope, on a mel-like grid up to 24 kHz.
+
+    The options are those of `pitch`.
+
+    Examples
+    --------
+    >>> envelope(np.zeros(16_000), 16_000).log_amplitude.shape
+    (200, 80)
+    """
+    sample_rate = _checks.sample_rate(sample_rate)
+    signal = mono(audio, sample_rate, channels_first)
+    centres, f0 = _track(signal, sample_rate, hop_ms, min_hz, max_hz)
+    grid = _grid.frequencies(sample_rate)
+    rows = EnvelopeMeter(sample_rate, hop_length(sample_rate), grid).track(signal, centres, f0)
+    return Envelope(centres / sample_rate, f0, grid, rows)
+
+
+def mel_cepstra(
+    audio: ArrayLike,
+    sample_rate: int,
+    *,
+    order: int = 39,
+    alpha: float = _grid.ALPHA,
+    hop_ms: float | None = None,
+    min_hz: float = MIN_F0_HZ,
+    max_hz: float = MAX_F0_HZ,
+    channels_first: bool = False,
+) -> MelCepstra:
+    """Describe the envelope up to 8 kHz by mel-cepstra, which mean the same at any rate from 16 kHz.
+
+    Parameters
+    ----------
+    order
+        The last coefficient, from 1 to 48.
+    alpha
+        The all-pass constant of the frequency warp, as at 16 kHz.
+
+    The other options are those of `pitch`.
+
+    Examples
+    --------
+    >>> mel_cepstra(np.zeros(48_000), 48_000, order=24).coefficients.shape
+    (200, 25)
+    """
+    order, alpha = _checks.integer("order", order, 1, 48), _checks.number("alpha", alpha, 0, 0.6)
+    measured = envelope(
+        audio,
+        sample_rate,
+        hop_ms=hop_ms,
+        min_hz=min_hz,
+        max_hz=max_hz,
+        channels_first=channels_first,
+    )
+    points = _grid.band_points(sample_rate)
+    basis, _ = _grid.cepstral_basis(points, order, alpha)
+    rows = measured.log_amplitude[:, :points] @ basis.astype(np.float32)
+    return MelCepstra(measured.times, measured.f0, rows)

@@ -1,0 +1,53 @@
+"""A trained voice as a processor."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pyvt._checks import Floats
+from pyvt._native.node import Parameters
+from pyvt._native.transform import Transform
+from pyvt.engine import Plan
+from pyvt.errors import InvalidValueError
+from pyvt.processors.parameters import Parameter, Setting
+from pyvt.processors.voice_pass import VoiceProcessor
+from pyvt.voices.voice import Voice
+
+
+def _voice(name: str, value: object) -> Voice:
+    if not isinstance(value, Voice):
+        raise InvalidValueError(
+            f"{name} must be a Voice, from pyvt.train or pyvt.Voice.load, not {value!r}"
+        )
+    return value
+
+
+class Convert(VoiceProcessor):
+    """Makes the source speaker that `voice` was trained on sound like its target.
+
+    `amount` morphs from the input itself (0) to the target (1). It belongs first in a chain.
+
+    Examples
+    --------
+    >>> as_bob = pyvt.Convert(pyvt.Voice.load("bob.pyvt"))(audio, 48_000)
+    """
+
+    voice = Setting(_voice)
+    amount = Parameter(0, 1)
+
+    def __init__(self, voice: Voice, amount: float = 1) -> None:
+        self.voice, self.amount = voice, amount
+
+    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
+        return self.voice.model.transform(plan, parameters)
+
+    @property
+    def _offline_only(self) -> bool:
+        return not self.voice.model.streams
+
+    def _render(
+        self, blocks: Iterator[Floats], sample_rate: int, channels: int, latency_ms: float | None
+    ) -> Iterator[Floats]:
+        audio = np.concatenate(list(blocks))
+        changes = len(audio) and self.amount
+        yield self.voice.model.render(audio, sample_rate, self.amount) if changes else audio

@@ -1,0 +1,140 @@
+"""The voice effects that need no training."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyvt import _checks
+from pyvt._native import voice_effects
+from pyvt._native.node import Parameters
+from pyvt._native.transform import Transform
+from pyvt.engine import Plan
+from pyvt.errors import InvalidValueError
+from pyvt.processors.parameters import Parameter, Setting
+from pyvt.processors.voice_pass import VoiceProcessor
+
+MAX_KNOTS = 1024
+
+
+class PitchShift(VoiceProcessor):
+    """Moves the pitch by `semitones`, from -24 to 24, and keeps the formants.
+
+    `range_ratio`, from 0 to 4, scales the intonation about the speaker's mean: 0 is a monotone.
+
+    Examples
+    --------
+    >>> higher = pyvt.PitchShift(semitones=4)(audio, 48_000)
+    """
+
+    semitones = Parameter(-24, 24)
+    range_ratio = Parameter(0, 4)
+
+    def __init__(self, semitones: float = 0, range_ratio: float = 1) -> None:
+        self.semitones, self.range_ratio = semitones, range_ratio
+
+    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
+        return voice_effects.PitchTransform(parameters)
+
+
+class FormantShift(VoiceProcessor):
+    """Multiplies the formants' frequencies by `ratio`, from 0.5 to 2, and keeps the pitch.
+
+    Examples
+    --------
+    >>> smaller = pyvt.FormantShift(ratio=1.15)(audio, 48_000)
+    """
+
+    ratio = Parameter(0.5, 2)
+
+    def __init__(self, ratio: float = 1) -> None:
+        self.ratio = ratio
+
+    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
+        return voice_effects.FormantTransform(parameters, plan.frequencies)
+
+
+def _knots(name: str, values: ArrayLike) -> tuple[float, ...]:
+    knots = np.atleast_1d(_checks.real_array(name, values)).astype(np.float64)
+    highest = _checks.MAX_SAMPLE_RATE / 2
+    if not (
+        knots.ndim == 1
+        and len(knots) <= MAX_KNOTS
+        and ((knots >= 0) & (knots <= highest)).all()
+        and (np.diff(knots) > 0).all()
+    ):
+        raise InvalidValueError(
+            f"{name} must be up to {MAX_KNOTS} increasing frequencies from 0 to {highest:g} Hz"
+        )
+    return tuple(knots.tolist())
+
+
+class FrequencyWarp(VoiceProcessor):
+    """Moves what the envelope has at each of `from_hz` to the matching `to_hz`, linearly between.
+
+    0 Hz and the top of the band stay put, and knots beyond the band are ignored.
+
+    Examples
+    --------
+    >>> fronted = pyvt.FrequencyWarp([700, 1500, 3500], [700, 1900, 3500])(audio, 48_000)
+    """
+
+    from_hz = Setting(_knots)
+    to_hz = Setting(_knots)
+
+    def __init__(self, from_hz: ArrayLike, to_hz: ArrayLike) -> None:
+        self.from_hz, self.to_hz = from_hz, to_hz
+        self._matched_knots()
+
+    def _matched_knots(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        from_hz, to_hz = self.from_hz, self.to_hz
+        if len(from_hz) != len(to_hz):
+            raise InvalidValueError(
+                f"from_hz and to_hz must be equally long, not {len(from_hz)} and {len(to_hz)}"
+            )
+        return from_hz, to_hz
+
+    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
+        return voice_effects.WarpTransform(parameters, plan.frequencies, *self._matched_knots())
+
+
+def _gender(name: str, value: object) -> str:
+    if not isinstance(value, str) or value not in ("female", "male"):
+        raise InvalidValueError(f'{name} must be "female" or "male", not {value!r}')
+    return value
+
+
+class GenderShift(VoiceProcessor):
+    """Moves pitch and formants to where a typical "female" or "male" voice has them.
+
+    It adapts to the speaker's mean pitch, so a voice that is there already hardly changes.
+    `amount` runs from 0, the input itself, through 1 to 1.5, which exaggerates.
+
+    Examples
+    --------
+    >>> lower = pyvt.GenderShift("male")(audio, 48_000)
+    """
+
+    to = Setting(_gender)
+    amount = Parameter(0, 1.5)
+
+    def __init__(self, to: str, amount: float = 1) -> None:
+        self.to, self.amount = to, amount
+
+    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
+        return voice_effects.GenderTransform(parameters, plan.frequencies, self.to == "female")
+
+
+class Whisper(VoiceProcessor):
+    """Replaces the voice by noise of the same envelope. `amount`, 0 to 1, is its share of power.
+
+    Examples
+    --------
+    >>> breathy = pyvt.Whisper(amount=0.3)(audio, 48_000)
+    """
+
+    amount = Parameter(0, 1)
+
+    def __init__(self, amount: float = 1) -> None:
+        self.amount = amount
+
+    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
+        return voice_effects.WhisperTransform(parameters, plan.frequencies)

@@ -1,0 +1,81 @@
+"""Finds which frames of two readings say the same thing, and whether they say the same at all."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pyvt._checks import Floats
+from pyvt.analysis import _grid
+from pyvt.kernels import Gmm, dtw
+from pyvt.voices.model import Progress
+from pyvt.voices.speaker import Indices, Take
+
+if TYPE_CHECKING:
+    from pyvt.voices.corpus import Map
+
+import os
+ORDER = int(os.environ.get("AORDER", 15))  # mel-cepstra that carry the words; higher ones carry the speaker
+ROUNDS = int(os.environ.get("ROUNDS", 2))  # of converting the source and aligning again
+LEVEL_WEIGHT = float(os.environ.get("LW", 0.5))  # the level varies far more than the other coefficients
+FRAMES_PER_COMPONENT = 1500  # of the rough mapping, which must not learn its own misalignment
+MOST_COMPONENTS = 8
+MOST_FRAMES = 12_000
+MISMATCH = 0.93
+DEBUG = []
+
+
+def align(
+    pairs: list[tuple[Take, Take]], band: int, map_: "Map", progress: Progress
+) -> list[Indices | None]:
+    """Each pair's path as `(steps, 2)` frames, or None where the words differ."""
+    sources, targets = (_features([pair[side] for pair in pairs], band) for side in (0, 1))
+    contrasts = list(map_(_contrast, sources, targets))
+    DEBUG[:] = contrasts
+    kept = [i for i, contrast in enumerate(contrasts) if contrast < MISMATCH]
+    results: list[Indices | None] = [None] * len(pairs)
+    if not kept:
+        return results
+    sources, targets = [sources[i] for i in kept], [targets[i] for i in kept]
+    paths = list(map_(_path, sources, targets))
+    for done in range(1, ROUNDS + 1):
+        progress("aligning", done, ROUNDS + 1)
+        rough = _rough_mapping(sources, targets, paths)
+        paths = list(map_(_path, map_(rough.regress, sources), targets))
+    progress("aligning", ROUNDS + 1, ROUNDS + 1)
+    for i, path in zip(kept, paths, strict=True):
+        source, target = pairs[i]
+        results[i] = np.stack([source.speech[path[:, 0]], target.speech[path[:, 1]]], axis=1)
+    return results
+
+
+def _features(takes: list[Take], band: int) -> list[Floats]:
+    """Mel-cepstra of the speech frames, less each take's mean, which is the room's and voice's."""
+    basis = _grid.cepstral_basis(band, ORDER)[0].astype(np.float32)
+    basis[:, 0] *= LEVEL_WEIGHT
+    cepstra = [take.rows[take.speech, :band] @ basis for take in takes]
+    centred = [rows - rows.mean(axis=0) for rows in cepstra]
+    spread = np.sqrt(sum((rows**2).sum(axis=0) for rows in centred) / sum(map(len, centred)))
+    scale = (spread + 1e-3) ** -float(os.environ.get("WH", 0.5))
+    return [rows * scale for rows in centred]
+
+
+def _path(x: Floats, y: Floats) -> Indices:
+    return dtw(x, y, multiscale=True).path
+
+
+def _contrast(x: Floats, y: Floats) -> float:
+    """The cost of aligning the readings, over that of aligning one with the other backwards."""
+    x, y = x[::3, :10], y[::3, :10]
+    return dtw(x, y, multiscale=True).cost / (dtw(x, y[::-1], multiscale=True).cost + 1e-9)
+
+
+def _rough_mapping(sources: list[Floats], targets: list[Floats], paths: list[Indices]) -> Gmm:
+    frames = sum(map(len, paths))
+    stride = 1 + frames // MOST_FRAMES
+    joint = np.concatenate(
+        [
+            np.hstack([x[path[::stride, 0]], y[path[::stride, 1]]])
+            for x, y, path in zip(sources, targets, paths, strict=True)
+        ]
+    )
+    return Gmm.fit(joint, min(1 + frames // FRAMES_PER_COMPONENT, MOST_COMPONENTS), iterations=4)

@@ -1,0 +1,73 @@
+"""From parallel recordings to a voice."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from pyvt import _checks
+from pyvt.errors import InvalidValueError
+from pyvt.voices.corpus import prepare
+from pyvt.voices.gmm import GmmSettings
+from pyvt.voices.model import Progress, Settings
+from pyvt.voices.recordings import Speech, pair_recordings
+from pyvt.voices.voice import Report, Voice
+
+METHODS: dict[str, Callable[[], Settings]] = {
+    "auto": GmmSettings,
+    "gmm": GmmSettings,
+}
+FRAMES_PER_SECOND = 200
+
+
+def train(
+    source: Speech,
+    target: Speech,
+    *,
+    method: str | Settings = "auto",
+    sample_rate: int | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Voice:
+    """Learn to make `source` sound like `target`, from the same sentences read by both.
+
+    The same recordings always give the same voice.
+
+    Parameters
+    ----------
+    source, target
+        Two folders, paired by file name, or two files, two arrays or two lists of either.
+    method
+        "auto", "gmm", "dfw-gmm", "lsp", or a settings object for one of them.
+    sample_rate
+        That of arrays. Files say their own.
+    jobs
+        Threads to use.
+    progress
+        Called as `progress(stage, done, total)`.
+
+    Examples
+    --------
+    >>> voice = pyvt.train("alice/", "bob/")
+    >>> print(voice.report)
+    """
+    if not isinstance(method, Settings):
+        if not isinstance(method, str) or method not in METHODS:
+            raise InvalidValueError(
+                f"method must be one of {', '.join(METHODS)} or a settings object, not {method!r}"
+            )
+        method = METHODS[method]()
+    jobs = _checks.integer("jobs", jobs, 1, 1024)
+    progress = progress or (lambda stage, done, total: None)
+    pairs, left_out = pair_recordings(source, target, sample_rate)
+    with ThreadPoolExecutor(jobs) as threads:
+        corpus = prepare(pairs, left_out, threads.map if jobs > 1 else map, progress)
+        model = method.fit(corpus, progress)
+    report = Report(
+        repr(method),
+        tuple(sentence.name for sentence in corpus.sentences),
+        tuple(corpus.left_out),
+        sum(len(sentence.source.speech) for sentence in corpus.sentences) / FRAMES_PER_SECOND,
+        math.exp(corpus.speakers.source_log_f0),
+        math.exp(corpus.speakers.target_log_f0),
+    )
+    return Voice(model, report)

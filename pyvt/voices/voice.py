@@ -1,0 +1,103 @@
+"""A trained voice and its file."""
+
+import importlib
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from pyvt.errors import Error
+from pyvt.io.atomic import PathLike
+from pyvt.voices import archive
+from pyvt.voices.model import Model, flatten, rebuild
+from pyvt.voices.recordings import LeftOut
+
+# Each kind of model that a file may name, and its class. Only the one in use is imported.
+MODELS = {
+    "gmm": ("pyvt.voices.gmm", "GmmModel"),
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a voice was trained on, what was left out and why."""
+
+    settings: str
+    used: tuple[str, ...]
+    left_out: tuple[LeftOut, ...]
+    speech_seconds: float
+    source_f0_hz: float
+    target_f0_hz: float
+
+    def __str__(self) -> str:
+        pairs = f"{len(self.used)} pair{'s' * (len(self.used) != 1)}"
+        return "\n".join(
+            [
+                f"trained on {pairs}, {self.speech_seconds:.1f} s of the source's speech",
+                f"pitch: {self.source_f0_hz:.0f} Hz to {self.target_f0_hz:.0f} Hz",
+                f"settings: {self.settings}",
+                *(f"left out {name}: {reason}" for name, reason in self.left_out),
+            ]
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Voice:
+    """What `train` learns: how to make one speaker sound like another. It never changes.
+
+    Examples
+    --------
+    >>> pyvt.train("alice/", "bob/").save("bob.pyvt")
+    >>> as_bob = pyvt.Convert(pyvt.Voice.load("bob.pyvt"))
+    """
+
+    model: Model
+    report: Report
+
+    @property
+    def method(self) -> str:
+        return self.model.method
+
+    def __repr__(self) -> str:
+        return f"<Voice by {self.method} from {self.report.speech_seconds:.0f} s of speech>"
+
+    def save(self, path: PathLike) -> None:
+        archive.save(path, *self._contents())
+
+    def to_bytes(self) -> bytes:
+        """What `save` writes."""
+        return archive.dumps(*self._contents())
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return cls._from_contents(*archive.load(path), path)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls._from_contents(*archive.loads(data), "this voice")
+
+    def _contents(self) -> tuple[archive.Header, archive.Arrays]:
+        values = flatten(self.model)
+        arrays = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+        scalars = {name: value for name, value in values.items() if name not in arrays}
+        return {"kind": self.model.kind, "model": scalars, "report": vars(self.report)}, arrays
+
+    @classmethod
+    def _from_contents(cls, header: archive.Header, arrays: archive.Arrays, name: PathLike) -> Self:
+        try:
+            module, model = MODELS[header["kind"]]
+            kind = getattr(importlib.import_module(module), model)
+            return cls(rebuild(kind, {**header["model"], **arrays}), _report(**header["report"]))
+        except KeyError as error:
+            raise archive.damaged(name, f"{error} is missing or unknown") from error
+        except (Error, TypeError, ValueError, OverflowError) as error:
+            raise archive.damaged(name, error) from error
+
+
+def _report(settings: Any, used: Any, left_out: Any, **figures: Any) -> Report:
+    return Report(
+        str(settings),
+        tuple(map(str, used)),
+        tuple(LeftOut(str(name), str(reason)) for name, reason in left_out),
+        **{name: float(value) for name, value in figures.items()},
+    )
