@@ -1,6 +1,7 @@
 """Fast voice conversion and pitch, formant and gender effects, offline and live."""
 
 from pyvt import analysis, kernels
+from pyvt.batch import process_files
 from pyvt.errors import Error, FileError, InvalidValueError, MissingExtraError, TrainingError
 from pyvt.io import read, write
 from pyvt.processors.base import Processor
@@ -48,6 +49,7 @@ __all__ = [
     "get_include",
     "kernels",
     "load_preset",
+    "process_files",
     "read",
     "save_preset",
     "train",

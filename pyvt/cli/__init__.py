@@ -11,7 +11,7 @@ import click
 import pyvt
 
 # In the order of the help page. Each module is imported only when its command is needed.
-COMMANDS: list[str] = []
+COMMANDS = ["demo", "train", "convert", "apply", "info"]
 # The status that shells give a program stopped by Ctrl-C.
 INTERRUPTED = 128 + signal.SIGINT
 
@@ -39,14 +39,25 @@ def group() -> None:
     """
 
 
+def say(*lines: str) -> None:
+    """Print lines on standard output."""
+    for line in lines:
+        print(_plain(line))
+
+
 def complain(message: object) -> None:
-    """Print an error as one line on standard error, with control characters as escapes."""
-    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(message))
-    print(f"pyvt: {line}", file=sys.stderr)
+    """Print an error as one line on standard error."""
+    print(f"pyvt: {_plain(str(message))}", file=sys.stderr)
+
+
+def _plain(text: str) -> str:
+    """`text` with control characters as escapes: a file's name must not steer the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def main(args: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit: 0 for success, 1 for an error, 2 for bad usage, 130 for Ctrl-C."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that drafts are removed.
     try:
         status = group.main(args, "pyvt", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

@@ -26,6 +26,24 @@ def file_errors(action: str, path: PathLike) -> Iterator[None]:
         raise FileError(f"can't {action} {path}: {error.strerror or error}") from error
 
 
+def make_parent(path: Path) -> None:
+    """Make the folders that `path` lies in."""
+    with file_errors("make the folder", path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def writable(path: PathLike) -> Path:
+    """The file that `path` leads to, if `atomic_write` could make or replace it."""
+    final = Path(os.path.realpath(as_path(path)))
+    if not final.parent.is_dir():
+        raise FileError(f"can't write {path}: there is no folder {final.parent}; make it first")
+    if final.exists() and not final.is_file():
+        raise FileError(f"can't write {path}: it is a folder or a device; name a file")
+    if not os.access(final if final.exists() else final.parent, os.W_OK):
+        raise FileError(f"can't write {path}: it or its folder is read-only; choose another place")
+    return final
+
+
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[Path]:
     """Give a hidden draft to write, which becomes `path` if the block ends without an error.
@@ -39,14 +57,8 @@ def atomic_write(path: PathLike) -> Iterator[Path]:
     ...     draft.write_text("all or nothing", encoding="utf-8")
     """
     with file_errors("write", path):
-        final = Path(os.path.realpath(as_path(path)))
+        final = writable(path)
         replacing = final.exists()
-        if replacing and not final.is_file():
-            raise FileError(f"can't write {path}: it is a folder or a device; name a file")
-        if replacing and not os.access(final, os.W_OK):
-            raise FileError(f"can't write {path}: it is read-only; choose another name")
-        if not final.parent.is_dir():
-            raise FileError(f"can't write {path}: there is no folder {final.parent}; make it first")
         draft = final.with_name(f".pyvt-{os.urandom(8).hex()}.part")
         try:
             draft.touch(final.stat().st_mode & 0o777 if replacing else 0o666, exist_ok=False)

@@ -13,7 +13,7 @@ from pyvt import _checks
 from pyvt._checks import Floats
 from pyvt.errors import FileError, InvalidValueError
 from pyvt.io.atomic import PathLike, as_path, atomic_write, file_errors
-from pyvt.io.encodings import Encoding, encoding_for
+from pyvt.io.encodings import TAGGED, Encoding, encoding_for
 
 if TYPE_CHECKING:
     from soundfile import SoundFile
@@ -119,9 +119,17 @@ def read_blocks(file: "SoundFile", path: PathLike) -> Iterator[Floats]:
 
 
 def write_blocks(
-    path: PathLike, blocks: Iterable[Floats], sample_rate: int, channels: int, encoding: Encoding
+    path: PathLike,
+    blocks: Iterable[Floats],
+    sample_rate: int,
+    channels: int,
+    encoding: Encoding,
+    comment: str = "",
 ) -> None:
-    """Write `(frames, channels)` blocks as one file, all at once or not at all."""
+    """Write `(frames, channels)` blocks as one file, all at once or not at all.
+
+    `comment` becomes a tag, if the format has tags.
+    """
     import soundfile
 
     with atomic_write(path) as draft:
@@ -133,6 +141,8 @@ def write_blocks(
             )
         written = 0
         with _library_errors(f"can't write {path}", "is the disk full?"), file:
+            if comment and encoding.format in TAGGED:
+                file.comment = comment
             for block in blocks:
                 _check_samples(block, written, encoding)
                 for start in range(0, len(block), BLOCK_FRAMES):

@@ -21,6 +21,7 @@ ALIASES = {
 HEADERLESS = {"RAW", "SD2"}
 # Audio that libsndfile can't read. Such a file in a folder is reported, not taken for a stray.
 FOREIGN_SUFFIXES = {".3gp", ".aac", ".ac3", ".amr", ".ape", ".m4a", ".mp4", ".webm", ".wma", ".wv"}
+TAGGED = {"AIFF", "CAF", "FLAC", "MP3", "OGG", "RF64", "WAV", "WAVEX"}
 LOSSY = ("VORBIS", "OPUS", "MPEG_LAYER_III")
 # A loud Vorbis or MP3 file decodes a little beyond +-1, and their encoders keep such overshoot
 # (Opus clips it). Allowing 6 dB lets what was read be written again.

@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import pyvt
+from pyvt.cli.batch import batch_options, run_batch
+from pyvt.cli.options import PATH, amount_option
+
+
+@click.command()
+@click.argument("voice", type=PATH)
+@batch_options
+@amount_option
+def convert(voice: Path, amount: float, **batch: Any) -> int:
+    """Convert recordings with a trained voice.
+
+    Each INPUT is a file or a folder of speech by the voice's source speaker. To resume an
+    interrupted batch, run it again.
+
+    \b
+    Example:
+      pyvt convert bob.pyvt me.wav -o as-bob.wav
+      pyvt convert bob.pyvt alice/ -o as-bob/ --jobs 4
+    """
+    return run_batch(pyvt.Convert(pyvt.Voice.load(voice), amount), **batch)

@@ -1,0 +1,48 @@
+import itertools
+from pathlib import Path
+
+import click
+
+import pyvt
+from pyvt import demo as corpus
+from pyvt.cli import say
+from pyvt.cli.progress import progress_bars
+from pyvt.io.atomic import file_errors
+
+
+@click.command()
+def demo() -> None:
+    """Train on a small built-in corpus, and convert a new sentence.
+
+    It needs no input and no network, and writes into a new folder, pyvt-demo. The two speakers
+    are synthetic.
+
+    \b
+    Example:
+      pyvt demo
+    """
+    with progress_bars() as progress:
+        voice = pyvt.train(corpus.ALICE, corpus.BOB, progress=progress)
+    source, sample_rate = pyvt.read(corpus.HELD_OUT_ALICE / corpus.SENTENCE)
+    target, _ = pyvt.read(corpus.HELD_OUT_BOB / corpus.SENTENCE)
+    converted = pyvt.Chain([pyvt.Convert(voice), pyvt.Limiter()])(source, sample_rate)
+
+    folder = _new_folder()
+    say("Trained on two synthetic speakers, Alice and Bob. Listen to:")
+    for name, audio, what in [
+        ("source.wav", source, "Alice, in a sentence that the voice wasn't trained on"),
+        ("converted.wav", converted, "that recording, converted to Bob"),
+        ("target.wav", target, "Bob himself"),
+    ]:
+        pyvt.write(folder / name, audio, sample_rate)
+        say(f"  {folder / name!s:28}{what}")
+    voice.save(folder / "bob.pyvt")
+    say(f"The voice is {folder / 'bob.pyvt'}")
+
+
+def _new_folder() -> Path:
+    names = (Path("pyvt-demo" if n == 1 else f"pyvt-demo-{n}") for n in itertools.count(1))
+    folder = next(name for name in names if not name.exists())
+    with file_errors("make", folder):
+        folder.mkdir()
+    return folder

@@ -1,0 +1,81 @@
+"""The commands that train and convert."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+from scipy.signal import resample_poly
+
+import pyvt
+
+
+def median_f0(path):
+    f0 = pyvt.analysis.pitch(*pyvt.read(path)).f0
+    return np.median(f0[f0 > 0])
+
+
+@pytest.fixture
+def me(tmp_path, sentence):
+    pyvt.write(tmp_path / "me.wav", sentence.alice, sentence.sample_rate, subtype="FLOAT")
+    return tmp_path / "me.wav"
+
+
+def test_demo_converts_and_keeps_older_files(cli):
+    Path("pyvt-demo").mkdir()
+    assert cli("demo").status == 0
+    assert not list(Path("pyvt-demo").iterdir())
+    source, converted, target = (
+        median_f0(f"pyvt-demo-2/{name}.wav") for name in ("source", "converted", "target")
+    )
+    assert converted == pytest.approx(target, rel=0.2)
+    assert converted != pytest.approx(source, rel=0.2)
+
+
+def test_train_makes_the_librarys_voice(cli, alice, bob, voice_file):
+    result = cli("train", alice, bob, "-o", "new/bob.pyvt", "--jobs", 2)
+    assert result.status == 0
+    assert Path("new/bob.pyvt").read_bytes() == voice_file.read_bytes()
+    assert result.out.splitlines()[0] in cli("info", "new/bob.pyvt").out
+
+
+def test_convert_equals_the_library_and_resumes(cli, me, voice, voice_file):
+    command = ["convert", voice_file, me, "-o", "out/", "--latency-ms", 30, "--amount"]
+    assert cli(*command, 0.5).status == 0
+    expected = pyvt.Convert(voice, amount=0.5)(*pyvt.read(me), latency_ms=30)
+    np.testing.assert_array_equal(pyvt.read("out/me.wav")[0], expected)
+    assert "1 already done" in cli(*command, 0.5).out
+    assert "--overwrite" in cli(*command, 0.6).err
+
+
+def test_apply_equals_the_library(cli, me):
+    options = ["--gender", "male", "--pitch", "-2", "--formant", "1.1", "--speed", "1.25"]
+    assert cli("apply", me, "-o", "out.wav", *options).status == 0
+    effects = [pyvt.GenderShift("male"), pyvt.PitchShift(-2), pyvt.FormantShift(1.1)]
+    expected = pyvt.Chain([*effects, pyvt.TimeStretch(1.25)])(*pyvt.read(me))
+    np.testing.assert_array_equal(pyvt.read("out.wav")[0], expected)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+def test_an_hour_of_48_khz_stereo_takes_under_200_mb(tmp_path, sentence, voice_file):
+    speech = np.outer(resample_poly(sentence.alice, 3, 1), [1, 0.5])
+    hour, out = tmp_path / "hour.wav", tmp_path / "out.wav"
+    with soundfile.SoundFile(hour, "w", 48_000, 2) as file:
+        while file.frames < 3600 * 48_000:
+            file.write(speech)
+    code = (
+        "import atexit, pyvt.cli\n"
+        "atexit.register(lambda: print(open('/proc/self/status').read()))\n"
+        "pyvt.cli.main()"
+    )
+    status = subprocess.check_output(
+        [sys.executable, "-c", code, "convert", voice_file, hour, "-o", out], text=True
+    )
+    assert soundfile.info(out).frames == soundfile.info(hour).frames
+    hour.unlink()
+    out.unlink()
+    peak_kb = int(status.partition("VmHWM:")[2].split()[0])
+    assert peak_kb * 1024 < 200e6
