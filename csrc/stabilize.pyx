@@ -1,31 +1,13 @@
 """Makes predictors stable by reflecting their roots in the unit circle."""
 
-from libc.math cimport M_PI, cos, sin
 from libc.string cimport memcpy
 
 from pyvt._native.batch cimport BATCH, MAX_ORDER, Row, gather, scatter
 from pyvt._native.lpc cimport step_down
+from pyvt._native.roots cimport find_roots
 
-cdef extern from "simd/roots.h" nogil:
-    bint refine_roots "CHOSEN(refine_roots)"(Row*, Row*, Row*, int, double)
-
-cdef enum:
-    MOST_ROUNDS = 200  # of root finding, which takes about ten unless roots coincide
-    SHRINKINGS = 11  # each moves the roots 4 times as far inward as the last, and the last to zero
-
+cdef int SHRINKINGS = 11  # each draws the roots in 4 times as far as the last, and the last to zero
 cdef double TOLERANCE = 1e-12  # a root's relative error
-
-
-cdef void find_roots(Row* re, Row* im, Row* a, int order) noexcept nogil:
-    cdef int i, f
-    cdef double angle
-    for i in range(order):
-        angle = 2 * M_PI * (i + 0.3) / order  # no two are conjugates, so they can become real
-        for f in range(BATCH):
-            re[i][f], im[i][f] = cos(angle), sin(angle)
-    for _ in range(MOST_ROUNDS):
-        if not refine_roots(re, im, a, order, TOLERANCE):
-            break
 
 
 cdef void reflect(Row* a, Row* re, Row* im, int order, int f) noexcept nogil:
@@ -69,7 +51,7 @@ cdef void stabilize_batch(Row* a, int order, unsigned unstable) noexcept nogil:
     cdef Row re[MAX_ORDER]
     cdef Row im[MAX_ORDER]
     cdef int f, left
-    find_roots(re, im, a, order)
+    find_roots(re, im, a, order, TOLERANCE)
     for f in range(BATCH):
         if unstable >> f & 1:
             reflect(a, re, im, order, f)

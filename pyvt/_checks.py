@@ -1,5 +1,6 @@
 """Checks on what users pass in."""
 
+from collections.abc import Collection
 from numbers import Real
 from typing import Any
 
@@ -28,6 +29,11 @@ def integer(name: str, value: object, low: int, high: int) -> int:
     if not checked.is_integer():
         raise InvalidValueError(f"{name} must be a whole number, not {value!r}")
     return int(checked)
+
+
+def choice(name: str, value: object, options: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in options:
+        raise InvalidValueError(f"{name} must be one of {', '.join(options)}, not {value!r}")
 
 
 def sample_rate(value: object) -> int:

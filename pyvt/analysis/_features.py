@@ -45,6 +45,14 @@ def mono(audio: ArrayLike, sample_rate: int, channels_first: bool = False) -> Fl
     return frames[:, 0] if frames.shape[1] == 1 else downmix(frames, hop_length(sample_rate))
 
 
+def frame_centres(length: int, sample_rate: int, hop_ms: float | None) -> NDArray[np.intp]:
+    """In samples. The default spacing is the engine's."""
+    if hop_ms is None:
+        return np.arange(0, length, hop_length(sample_rate))
+    step = _checks.number("hop_ms", hop_ms, 0.5, 1000) * sample_rate / 1000
+    return np.arange(0, length - 0.5, step).round().astype(np.intp)
+
+
 def _track(
     signal: Floats, sample_rate: int, hop_ms: float | None, min_hz: float, max_hz: float
 ) -> tuple[NDArray[np.intp], Floats]:
@@ -54,10 +62,7 @@ def _track(
         raise InvalidValueError(f"max_hz must be above min_hz, which is {min_hz:g}")
     hop = hop_length(sample_rate)
     f0 = PitchTracker(sample_rate, min_hz, max_hz).track(signal)
-    if hop_ms is None:
-        return np.arange(0, len(signal), hop), f0
-    step = _checks.number("hop_ms", hop_ms, 0.5, 1000) * sample_rate / 1000
-    centres = np.arange(0, len(signal) - 0.5, step).round().astype(np.intp)
+    centres = frame_centres(len(signal), sample_rate, hop_ms)
     return centres, f0[np.minimum((centres + hop // 2) // hop, len(f0) - 1)]
 
 

@@ -1,0 +1,3 @@
+from pyvt._checks import Floats
+
+def track(poles: Floats, spacings: Floats, weight: float) -> Floats: ...

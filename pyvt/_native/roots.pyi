@@ -1,0 +1,1 @@
+"""Only Cython modules call this one."""
