@@ -14,7 +14,7 @@ from pyvt._native.effect cimport Effect, frame_peak
 cdef double LOOK_AHEAD_SECONDS = 0.0015  # the attack: any shorter is heard as a click
 cdef double HOLD_SECONDS = 0.017  # a period at 60 Hz, so that the gain doesn't follow the waveform
 cdef double RELEASE_SECONDS = 0.060  # recovers between syllables
-cdef double UNITY = 2.0 ** 40  # a gain of 1 as an integer: sums of these are exact as doubles too
+cdef double UNITY = 2.0 ** 52  # a gain of 1 as an integer: exact as a double, and 2048 fit in a sum
 cdef double RELEASE_GOAL = 1.01 * UNITY  # past unity, so that it gets there
 
 
@@ -89,7 +89,7 @@ cdef inline void limit(
             reduction = <int64_t>UNITY - <int64_t>s.allowed
             s.reduction += reduction - self.reductions[newest]
             self.reductions[newest] = reduction
-            gain = (UNITY * size - s.reduction) * step
+            gain = (<int64_t>UNITY * size - s.reduction) * step
 
         for channel in range(channels):
             self.frames[newest * channels + channel] = audio[channel]

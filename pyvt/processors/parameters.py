@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from pyvt import _checks
 from pyvt._native.node import Parameters
+from pyvt.errors import InvalidValueError
 
 T = TypeVar("T")
 
@@ -44,6 +45,8 @@ class Parameter(Attribute[float]):
         return float(instance._parameters.array[instance._slots[self.name]])
 
     def __set__(self, instance: "Configurable", value: float) -> None:
+        if isinstance(value, bool):
+            raise InvalidValueError(f"{self.name} must be a number, not {value}")
         checked = _checks.number(self.name, value, self.low, self.high)
         instance._parameters.array[instance._slots[self.name]] = checked
 
@@ -89,6 +92,14 @@ class Configurable:
         self = super().__new__(cls)
         self._parameters = Parameters([getattr(cls, name).low for name in cls._slots])
         return self
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """A misspelt parameter would do nothing, so only users' classes take new attributes."""
+        built_in = type(self).__module__.startswith("pyvt.")
+        if built_in and self._attributes and name[0] != "_" and not hasattr(type(self), name):
+            known = " and ".join(self._attributes)
+            raise AttributeError(f"{type(self).__name__} has {known}, not {name!r}")
+        super().__setattr__(name, value)
 
     def _values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._attributes}

@@ -3,13 +3,19 @@
 Presets come from strangers: they name types from one fixed table, and their size is bounded.
 """
 
+import base64
+import json
 from typing import Any
 
 from pyvt.errors import FileError, InvalidValueError
 from pyvt.io.atomic import PathLike, as_path, atomic_write, file_errors
 from pyvt.processors.base import Processor
 from pyvt.processors.containers import Chain, Container, Mix
+from pyvt.processors.convert import Convert
 from pyvt.processors.effects import Gain, HighPass, Limiter, NoiseGate
+from pyvt.processors.stretch import TimeStretch
+from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, PitchShift, Whisper
+from pyvt.voices.voice import Voice
 
 FORMAT = "pyvt-preset"
 VERSION = 1
@@ -18,7 +24,12 @@ MAX_PROCESSORS = 256  # each allocates buffers in every stream
 MAX_DEPTH = 16  # containers within containers: far from any limit on recursion
 
 TYPES: dict[str, type[Processor]] = {
-    kind.__name__: kind for kind in (Chain, Mix, Gain, HighPass, NoiseGate, Limiter)
+    kind.__name__: kind
+    for group in [
+        (PitchShift, FormantShift, FrequencyWarp, GenderShift, Whisper, TimeStretch, Convert),
+        (Gain, HighPass, NoiseGate, Limiter, Chain, Mix),
+    ]
+    for kind in group
 }
 
 
@@ -29,12 +40,10 @@ def save_preset(processor: Processor, path: PathLike) -> None:
     --------
     >>> pyvt.save_preset(pyvt.Chain([pyvt.PitchShift(4), pyvt.Limiter()]), "higher.json")
     """
-    import json
-
     preset = {"format": FORMAT, "version": VERSION, "processor": _encoded(processor)}
-    _decoded(preset["processor"], 0, [])  # never write what can't be read
+    _Reader().processor(preset["processor"])  # never write what can't be read
     content = (json.dumps(preset, indent=2) + "\n").encode()
-    _check_size(content)
+    _check_size(len(content))
     with atomic_write(path) as draft:
         draft.write_bytes(content)
 
@@ -46,12 +55,10 @@ def load_preset(path: PathLike) -> Processor:
     --------
     >>> chain = pyvt.load_preset("higher.json")
     """
-    import json
-
     with file_errors("read", path), as_path(path).open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     try:
-        _check_size(content)
+        _check_size(len(content))
         preset = json.loads(content, object_pairs_hook=_without_repeats)
         if not isinstance(preset, dict) or preset.get("format") != FORMAT:
             raise InvalidValueError(f'it lacks "format": "{FORMAT}"')
@@ -63,7 +70,7 @@ def load_preset(path: PathLike) -> Processor:
                 f"{path} is a version {version} preset from a newer pyvt, and this one reads up to "
                 f"version {VERSION}: upgrade pyvt"
             )
-        return _decoded(preset.get("processor"), 0, [])
+        return _Reader().processor(preset.get("processor"))
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise FileError(
             f"{path} is not a pyvt preset, or is damaged ({error!s:.300}): "
@@ -71,8 +78,8 @@ def load_preset(path: PathLike) -> Processor:
         ) from error
 
 
-def _check_size(content: bytes) -> None:
-    if len(content) > MAX_BYTES:
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
         raise InvalidValueError(f"a preset may take at most {MAX_BYTES >> 20} MB")
 
 
@@ -91,27 +98,49 @@ def _encoded(processor: Processor) -> dict[str, Any]:
         )
     if isinstance(processor, Container):
         return {"type": name, "processors": [_encoded(member) for member in processor]}
-    return {"type": name, **processor._values()}
+    values = processor._values()
+    if "voice" in values:  # taken out and put back, so that the readable values come first
+        values["voice"] = base64.b64encode(values.pop("voice").to_bytes()).decode()
+    return {"type": name, **values}
 
 
-def _decoded(entry: object, depth: int, seen: list[object]) -> Processor:
-    seen.append(entry)
-    if depth > MAX_DEPTH or len(seen) > MAX_PROCESSORS:
-        raise InvalidValueError(
-            f"a preset holds at most {MAX_PROCESSORS} processors, nested at most {MAX_DEPTH} deep"
-        )
-    if not isinstance(entry, dict):
-        raise InvalidValueError(f'a processor is an object with a "type", not {entry!r}')
-    options = dict(entry)
-    name = options.pop("type", None)
-    if not isinstance(name, str) or name not in TYPES:
-        raise InvalidValueError(f'"type" is {name!r}, and must be one of {", ".join(TYPES)}')
-    kind = TYPES[name]
-    known = ["processors"] if issubclass(kind, Container) else list(kind._attributes)
-    if unknown := options.keys() - known:
-        raise InvalidValueError(f"{name} takes {' and '.join(known)}, not {min(unknown)!r}")
-    if "processors" in options:
-        if not isinstance(options["processors"], list):
-            raise InvalidValueError(f'the "processors" of a {name} must be a list')
-        options["processors"] = [_decoded(e, depth + 1, seen) for e in options["processors"]]
-    return kind(**options)
+class _Reader:
+    """Builds the processors of one preset, and counts what they take."""
+
+    def __init__(self) -> None:
+        self.count = self.voice_bytes = 0
+
+    def processor(self, entry: object, depth: int = 0) -> Processor:
+        self.count += 1
+        if depth > MAX_DEPTH or self.count > MAX_PROCESSORS:
+            raise InvalidValueError(
+                f"a preset holds at most {MAX_PROCESSORS} processors, nested at most {MAX_DEPTH} deep"
+            )
+        if not isinstance(entry, dict):
+            raise InvalidValueError(f'a processor is an object with a "type", not {entry!r}')
+        options = dict(entry)
+        name = options.pop("type", None)
+        if not isinstance(name, str) or name not in TYPES:
+            raise InvalidValueError(f'"type" is {name!r}, and must be one of {", ".join(TYPES)}')
+        kind = TYPES[name]
+        known = ["processors"] if issubclass(kind, Container) else list(kind._attributes)
+        if unknown := options.keys() - known:
+            raise InvalidValueError(f"{name} takes {' and '.join(known)}, not {min(unknown)!r}")
+        if "processors" in options:
+            if not isinstance(options["processors"], list):
+                raise InvalidValueError(f'the "processors" of a {name} must be a list')
+            options["processors"] = [self.processor(e, depth + 1) for e in options["processors"]]
+        if "voice" in options:
+            options["voice"] = self.voice(options["voice"])
+        return kind(**options)
+
+    def voice(self, text: Any) -> Voice:
+        try:
+            voice = Voice.from_bytes(base64.b64decode(text, validate=True))
+        except (ValueError, TypeError) as error:
+            raise InvalidValueError('a "voice" is a voice file in base64') from error
+        except FileError as error:
+            raise InvalidValueError(str(error)) from error
+        self.voice_bytes += len(voice.to_bytes())  # unpacked: a stranger's may be compressed
+        _check_size(self.voice_bytes)
+        return voice

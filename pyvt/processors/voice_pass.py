@@ -1,20 +1,17 @@
 """Voice processors, and the one pass of the engine that neighbours share."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from pyvt._native.node import Node, Parameters
+from pyvt._native.transform import Transform
+from pyvt.engine import Plan, best_latency, least_latency
 from pyvt.processors.base import Processor
-
-if TYPE_CHECKING:
-    from pyvt._native.transform import Transform
-    from pyvt.engine import Plan
 
 
 class VoiceProcessor(Processor):
     """A processor that is a transform of the engine's frames."""
 
-    def _transform(self, plan: "Plan", parameters: Parameters) -> "Transform":
+    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
         """A fresh transform that follows `parameters`: this class's, in the order declared."""
         raise NotImplementedError
 
@@ -32,12 +29,8 @@ class VoicePass(Processor):
         self.members = list(members)
 
     def _node(self, sample_rate: int, channels: int, share: int) -> Node:
-        from pyvt.engine import Plan
-
         plan = Plan(sample_rate, self._latency(sample_rate, share))
         return plan.open([m._transform(plan, m._parameters) for m in self.members], channels)
 
     def _latency(self, sample_rate: int, share: int) -> int:
-        from pyvt.engine import best_latency, least_latency
-
         return min(max(share, least_latency(sample_rate)), best_latency(sample_rate))

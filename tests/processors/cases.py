@@ -1,0 +1,53 @@
+"""Every built-in processor, and some nested chains. Each is given a function that gets a voice."""
+
+from pyvt import (
+    Chain,
+    Convert,
+    FormantShift,
+    FrequencyWarp,
+    Function,
+    Gain,
+    GenderShift,
+    HighPass,
+    Limiter,
+    Mix,
+    NoiseGate,
+    PitchShift,
+    TimeStretch,
+    Whisper,
+)
+from tests.processors.broken import Delay
+
+
+def invert(block, sample_rate):
+    return -block
+
+
+VOICE = {
+    "PitchShift": lambda voice: PitchShift(4, range_ratio=1.2),
+    "FormantShift": lambda voice: FormantShift(1.15),
+    "FrequencyWarp": lambda voice: FrequencyWarp([700, 1500, 3000], [600, 1800, 3000]),
+    "GenderShift": lambda voice: GenderShift("female"),
+    "Whisper": lambda voice: Whisper(),
+    "Convert": lambda voice: Convert(voice()),
+    "fused": lambda voice: Chain([Convert(voice()), Chain([PitchShift(-3), FormantShift(0.9)])]),
+}
+NATIVE = VOICE | {
+    "Gain": lambda voice: Gain(-6),
+    "HighPass": lambda voice: HighPass(),
+    "NoiseGate": lambda voice: NoiseGate(),
+    "Limiter": lambda voice: Limiter(-15),
+    "empty Chain": lambda voice: Chain(),
+    "nested effects": lambda voice: Chain(
+        [NoiseGate(), Mix([Gain(-3), Chain([Limiter(), Mix([HighPass(), Limiter()])])])]
+    ),
+    "two passes": lambda voice: Chain(
+        [PitchShift(-4), Mix([Gain(-6), FormantShift(1.1)]), Limiter()]
+    ),
+}
+STREAMING = NATIVE | {
+    "Function": lambda voice: Function(invert),
+    "subclass in a Mix": lambda voice: Mix([Delay(123, declared=123), Limiter(), Gain()]),
+}
+OFFLINE_ONLY = {"TimeStretch": lambda voice: TimeStretch(1.3)}
+ALL = STREAMING | OFFLINE_ONLY
