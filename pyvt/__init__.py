@@ -1,22 +1,47 @@
 """Fast voice conversion and pitch, formant and gender effects, offline and live."""
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
 from pyvt import analysis, kernels
-from pyvt.batch import process_files
 from pyvt.errors import Error, FileError, InvalidValueError, MissingExtraError, TrainingError
 from pyvt.io import read, write
 from pyvt.processors.base import Processor
 from pyvt.processors.containers import Chain, Mix
-from pyvt.processors.convert import Convert
 from pyvt.processors.effects import Gain, HighPass, Limiter, NoiseGate
 from pyvt.processors.function import Function
 from pyvt.processors.parameters import Parameter
-from pyvt.processors.presets import load_preset, save_preset
 from pyvt.processors.stream import Stream, get_include
 from pyvt.processors.stretch import TimeStretch
 from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, PitchShift, Whisper
-from pyvt.voices.gmm import GmmSettings
-from pyvt.voices.training import train
-from pyvt.voices.voice import Voice
+
+# These load on first use, which halves the time of `import pyvt`.
+if TYPE_CHECKING:
+    from pyvt.batch import process_files
+    from pyvt.processors.convert import Convert
+    from pyvt.processors.presets import load_preset, save_preset
+    from pyvt.voices.gmm import GmmSettings
+    from pyvt.voices.training import train
+    from pyvt.voices.voice import Voice
+else:
+    _LAZY = {
+        "process_files": "pyvt.batch",
+        "Convert": "pyvt.processors.convert",
+        "load_preset": "pyvt.processors.presets",
+        "save_preset": "pyvt.processors.presets",
+        "GmmSettings": "pyvt.voices.gmm",
+        "train": "pyvt.voices.training",
+        "Voice": "pyvt.voices.voice",
+    }
+
+    def __getattr__(name):
+        if name not in _LAZY:
+            raise AttributeError(f"module 'pyvt' has no attribute {name!r}")
+        return getattr(_import_module(_LAZY[name]), name)
+
+    def __dir__():
+        return [*globals(), *_LAZY]
+
 
 __version__ = "0.1.0"
 

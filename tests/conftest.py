@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -61,5 +63,23 @@ def cli(capsys, monkeypatch, tmp_path):
             pyvt.cli.main([str(arg) for arg in args])
         out, err = capsys.readouterr()
         return SimpleNamespace(status=stop.value.code, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture
+def peak_memory():
+    """Runs `pyvt ARGS...` in a new process. Gives its peak resident memory in bytes."""
+    if sys.platform != "linux":
+        pytest.skip("reads the peak memory from /proc")
+    code = (
+        "import atexit, pyvt.cli\n"
+        "atexit.register(lambda: print(open('/proc/self/status').read()))\n"
+        "pyvt.cli.main()"
+    )
+
+    def run(*args):
+        status = subprocess.check_output([sys.executable, "-c", code, *args], text=True)
+        return 1024 * int(status.partition("VmHWM:")[2].split()[0])
 
     return run

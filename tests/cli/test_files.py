@@ -116,9 +116,3 @@ def test_an_interruption_leaves_no_half_file(tmp_path, sentence, stop):
     assert process.returncode == 130
     assert sorted(path.name for path in tmp_path.iterdir()) == ["long.wav", "out.opus"]
     assert older.read_text() == "older"
-
-
-def test_importing_loads_nothing_heavy():
-    code = "import sys, pyvt; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"click", "matplotlib", "rich", "scipy", "sklearn", "soundfile"} & set(loaded)

@@ -1,7 +1,5 @@
 """The commands that train and convert."""
 
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -59,23 +57,14 @@ def test_apply_equals_the_library(cli, me):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
-def test_an_hour_of_48_khz_stereo_takes_under_200_mb(tmp_path, sentence, voice_file):
+def test_an_hour_of_48_khz_stereo_takes_under_200_mb(tmp_path, sentence, voice_file, peak_memory):
     speech = np.outer(resample_poly(sentence.alice, 3, 1), [1, 0.5])
     hour, out = tmp_path / "hour.wav", tmp_path / "out.wav"
     with soundfile.SoundFile(hour, "w", 48_000, 2) as file:
         while file.frames < 3600 * 48_000:
             file.write(speech)
-    code = (
-        "import atexit, pyvt.cli\n"
-        "atexit.register(lambda: print(open('/proc/self/status').read()))\n"
-        "pyvt.cli.main()"
-    )
-    status = subprocess.check_output(
-        [sys.executable, "-c", code, "convert", voice_file, hour, "-o", out], text=True
-    )
+    peak = peak_memory("convert", voice_file, hour, "-o", out)
     assert soundfile.info(out).frames == soundfile.info(hour).frames
     hour.unlink()
     out.unlink()
-    peak_kb = int(status.partition("VmHWM:")[2].split()[0])
-    assert peak_kb * 1024 < 200e6
+    assert peak < 200e6
