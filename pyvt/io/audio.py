@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 BLOCK_FRAMES = 1 << 16
 # The highest sample rate, in Hz, that a header's signed 32 bits can state.
 _MAX_FILE_RATE = 2**31 - 1
+# The length that libsndfile gives a file whose header has none, such as a FLAC from a pipe.
+_UNKNOWN_FRAMES = 2**63 - 1
 
 
 def read(path: PathLike, *, channels_first: bool = False) -> tuple[Floats, int]:
@@ -44,7 +46,10 @@ def read(path: PathLike, *, channels_first: bool = False) -> tuple[Floats, int]:
     >>> audio, sample_rate = pyvt.read("me.wav")
     """
     with open_audio(path) as file:
-        audio = _read_frames(file, path, file.frames)
+        if file.frames == _UNKNOWN_FRAMES:
+            audio = np.concatenate([_read_frames(file, path, 0), *read_blocks(file, path)])
+        else:
+            audio = _read_frames(file, path, file.frames)
         if file.channels == 1:
             return audio[:, 0], file.samplerate
         return audio.T if channels_first else audio, file.samplerate
@@ -95,16 +100,18 @@ def write(
 
 
 def open_audio(path: PathLike) -> "SoundFile":
-    """Open `path` for reading."""
+    """Open `path` for reading from start to end."""
     import soundfile
+
+    from pyvt.io.sequential import SequentialFile
 
     path = as_path(path)
     with file_errors("read", path):
-        if path.exists() and not path.is_file():
+        if path.exists() and not path.is_file() and os.access(path, os.R_OK):
             raise FileError(f"can't read {path}: it is a folder or a device; name an audio file")
         path.open("rb").close()  # libsndfile would only say "System error".
     try:
-        return soundfile.SoundFile(_system_name(path))
+        return SequentialFile(_system_name(path))
     except (soundfile.LibsndfileError, TypeError) as error:  # TypeError: it is named *.raw.
         raise FileError(
             f"can't read {path}: it is damaged, or in a format that libsndfile doesn't know, such "
@@ -198,13 +205,9 @@ def _check_samples(block: Floats, first_frame: int, encoding: Encoding) -> None:
 
 
 def _holds(path: Path, frames: int) -> bool:
-    """Whether the last of `frames` reads back: libsndfile hides errors in closing a file."""
-    import soundfile
-
+    """Whether `frames` read back: libsndfile hides errors in closing a file."""
     try:
-        with soundfile.SoundFile(_system_name(path)) as file:
-            if frames == 0 or not file.seekable():
-                return bool(file.frames >= frames)
-            return bool(file.seek(frames - 1) == frames - 1 and len(file.read(1)))
-    except soundfile.LibsndfileError:
+        with open_audio(path) as file:
+            return sum(map(len, read_blocks(file, path))) >= frames
+    except FileError:
         return False

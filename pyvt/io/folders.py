@@ -1,5 +1,6 @@
 """Listing folders."""
 
+import os
 from pathlib import Path
 
 from pyvt.io.atomic import file_errors
@@ -12,13 +13,14 @@ def is_hidden(path: Path) -> bool:
 def files_below(folder: Path, above: frozenset[Path] = frozenset()) -> list[Path]:
     """Everything in `folder` and its subfolders, in name order.
 
-    A hidden subfolder is listed but not entered. Links are followed, except back into `above`.
+    A hidden or locked subfolder is listed but not entered. Links are followed, except back into
+    `above`.
     """
     with file_errors("list", folder):
         above |= {folder.resolve()}
         found = []
         for path in sorted(folder.iterdir()):
-            if is_hidden(path) or not path.is_dir():
+            if is_hidden(path) or not path.is_dir() or not os.access(path, os.R_OK | os.X_OK):
                 found.append(path)
             elif path.resolve() not in above:
                 found += files_below(path, above)

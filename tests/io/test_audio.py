@@ -8,6 +8,7 @@ import soundfile
 
 import pyvt
 from pyvt.io import atomic_write
+from pyvt.io.audio import open_audio, read_blocks
 from pyvt.io.encodings import Encoding, encoding_like
 
 RATE = 16_000
@@ -61,6 +62,28 @@ def test_round_trip_keeps_shape_and_rate(tmp_path, suffix, frames):
     assert (audio.shape, rate) == (stereo.shape, RATE)
     if suffix not in ("ogg", "opus", "mp3"):
         np.testing.assert_allclose(audio, stereo, atol=2**-15)
+
+
+@pytest.mark.parametrize("suffix", ["mp3", "ogg", "opus", "flac"])
+def test_blocks_join_up_to_the_whole_file(tmp_path, sentence, monkeypatch, capfd, suffix):
+    path = tmp_path / f"a.{suffix}"
+    pyvt.write(path, sentence.alice, 48_000)
+    monkeypatch.setattr("pyvt.io.audio.BLOCK_FRAMES", 1000)
+    with open_audio(path) as file:
+        joined = np.concatenate(list(read_blocks(file, path)))
+    np.testing.assert_allclose(joined[:, 0], soundfile.read(path)[0], atol=1e-6)
+    assert capfd.readouterr().err == ""
+
+
+def test_a_flac_without_a_length_is_read_and_a_cut_one_is_refused(tmp_path):
+    path = tmp_path / "a.flac"
+    pyvt.write(path, TONE, RATE)
+    content = path.read_bytes()
+    path.write_bytes(content[:22] + bytes(4) + content[26:])
+    assert pyvt.read(path)[0].shape == TONE.shape
+    path.write_bytes(content[: len(content) // 2])
+    with pytest.raises(pyvt.FileError, match="cut short"):
+        pyvt.read(path)
 
 
 def test_layouts_and_integers(tmp_path):
