@@ -94,10 +94,14 @@ def _audio_below(folder: Path, output: Path) -> Iterator[Path]:
 
 
 def _is_audio(path: Path) -> bool:
+    """Whether to try it. A locked subfolder counts, so that it is reported."""
+    if named_as_audio(path) or path.is_dir():
+        return True
     try:
-        return named_as_audio(path) or open_audio(path).close() is None
+        open_audio(path).close()
     except FileError:
         return False
+    return True
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
+from unicodedata import category
 
 import click
 
@@ -14,6 +15,8 @@ import pyvt
 COMMANDS = ["demo", "train", "convert", "apply", "info"]
 # The status that shells give a program stopped by Ctrl-C.
 INTERRUPTED = 128 + signal.SIGINT
+# Unicode's controls, bytes that aren't text, and line and paragraph breaks.
+_UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
 
 
 class _Commands(click.Group):
@@ -52,7 +55,7 @@ def complain(message: object) -> None:
 
 def _plain(text: str) -> str:
     """`text` with control characters as escapes: a file's name must not steer the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(ascii(c)[1:-1] if category(c) in _UNPRINTABLE else c for c in text)
 
 
 def main(args: Sequence[str] | None = None) -> NoReturn:

@@ -7,6 +7,7 @@ from pyvt.cli import say
 from pyvt.cli.options import PATH, jobs_option
 from pyvt.cli.progress import progress_bars
 from pyvt.io.atomic import make_parent, writable
+from pyvt.voices.training import METHODS
 
 
 @click.command()
@@ -15,7 +16,7 @@ from pyvt.io.atomic import make_parent, writable
 @click.option("-o", "--output", required=True, type=PATH, metavar="VOICE", help="The file to make.")
 @click.option(
     "--method",
-    type=click.Choice(["auto", "gmm", "dfw-gmm", "lsp"]),
+    type=click.Choice(list(METHODS)),
     default="auto",
     help="By default, the best for this much speech.",
 )

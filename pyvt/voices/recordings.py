@@ -156,13 +156,14 @@ def _pair_lists(
     return pairs
 
 
-def _by_stem(folder: Path, left_out: list[LeftOut]) -> dict[str, Recording]:
-    """The recordings in `folder`, by their path below it without the extension."""
+def _by_stem(folder: Path, label: str) -> tuple[dict[str, Recording], list[LeftOut]]:
+    """The recordings in `folder`, by their path below it without the extension, and the rest."""
+    left_out: list[LeftOut] = []
     found: dict[str, Recording] = {}
     # Of one recording in several formats, a lossless one is used.
     for path in sorted(files_below(folder), key=lambda path: format_of(path) in ("MP3", "OGG")):
         below = path.relative_to(folder)
-        name, stem = (folder.absolute().name / below).as_posix(), below.with_suffix("").as_posix()
+        name, stem = (label / below).as_posix(), below.with_suffix("").as_posix()
         if is_hidden(path):
             left_out.append(LeftOut(_printable(name), "hidden"))
         elif recording := _from_file(path, name, left_out):
@@ -172,14 +173,15 @@ def _by_stem(folder: Path, left_out: list[LeftOut]) -> dict[str, Recording]:
                 left_out.append(LeftOut(recording.name, f"{found[stem].name} is used instead"))
     if not found:
         raise TrainingError(f"{folder} holds no usable recording{_example(left_out)}")
-    return dict(sorted(found.items()))
+    return dict(sorted(found.items())), left_out
 
 
 def _pair_folders(source: Path, target: Path, left_out: list[LeftOut]) -> list[Pair]:
-    sources = _by_stem(source, left_out)
-    left_out_of_target: list[LeftOut] = []
-    targets = _by_stem(target, left_out_of_target)
-    left_out += left_out_of_target
+    labels = [Path(os.path.normpath(folder.absolute())).name for folder in (source, target)]
+    if labels[0] == labels[1]:  # As in alice/wav and bob/wav.
+        labels = ["source", "target"]
+    (sources, strays), (targets, more_strays) = map(_by_stem, (source, target), labels)
+    left_out += strays + more_strays
     partners, ambiguous = match_names(list(sources), list(targets))
     if not partners:
         raise TrainingError(

@@ -74,6 +74,12 @@ def test_subfolders_are_mirrored_and_bad_files_fail_alone():
     assert set(contents("out")) == {"a.wav", "x/a.FLAC", "take.1.wav", "one.wav", "empty.wav"}
 
 
+def test_a_locked_subfolder_fails_alone(monkeypatch):
+    make("in/a.wav in/locked/b.wav")
+    monkeypatch.setattr(os, "access", lambda path, mode: Path(path).name != "locked")
+    assert statuses(QUIETER, "in", "out") == ["written", "failed"]
+
+
 @pytest.mark.parametrize(
     ("inputs", "output", "expected"),
     [

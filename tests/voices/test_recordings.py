@@ -73,6 +73,12 @@ def test_a_messy_folder_names_all_that_is_left_out(tmp_path):
         assert str(tmp_path) not in reason
 
 
+def test_folders_of_one_name_are_told_apart(tmp_path):
+    folder(tmp_path, "alice/wav/1.wav bob/wav/1.wav bob/wav/2.wav")
+    _, [left_out] = pair_recordings(tmp_path / "alice/wav", tmp_path / "bob/wav")
+    assert left_out.name == "target/2.wav"
+
+
 def test_files_and_arrays_pair_by_position(tmp_path):
     folder(tmp_path, "x.wav y.wav")
     [pair], _ = pair_recordings(tmp_path / "x.wav", tmp_path / "y.wav")
