@@ -21,8 +21,10 @@ if TYPE_CHECKING:
     from pyvt.processors.convert import Convert
     from pyvt.processors.presets import load_preset, save_preset
     from pyvt.voices.gmm import GmmSettings
+    from pyvt.voices.lsp import LspSettings
     from pyvt.voices.training import train
     from pyvt.voices.voice import Voice
+    from pyvt.voices.world import render_world
 else:
     _LAZY = {
         "process_files": "pyvt.batch",
@@ -30,6 +32,8 @@ else:
         "load_preset": "pyvt.processors.presets",
         "save_preset": "pyvt.processors.presets",
         "GmmSettings": "pyvt.voices.gmm",
+        "LspSettings": "pyvt.voices.lsp",
+        "render_world": "pyvt.voices.world",
         "train": "pyvt.voices.training",
         "Voice": "pyvt.voices.voice",
     }
@@ -59,6 +63,7 @@ __all__ = [
     "HighPass",
     "InvalidValueError",
     "Limiter",
+    "LspSettings",
     "MissingExtraError",
     "Mix",
     "NoiseGate",
@@ -76,6 +81,7 @@ __all__ = [
     "load_preset",
     "process_files",
     "read",
+    "render_world",
     "save_preset",
     "train",
     "write",

@@ -8,6 +8,7 @@ from pyvt import _checks
 from pyvt.errors import InvalidValueError
 from pyvt.voices.corpus import prepare
 from pyvt.voices.gmm import GmmSettings
+from pyvt.voices.lsp import LspSettings
 from pyvt.voices.model import Progress, Settings
 from pyvt.voices.recordings import Speech, pair_recordings
 from pyvt.voices.voice import Report, Voice
@@ -15,6 +16,7 @@ from pyvt.voices.voice import Report, Voice
 METHODS: dict[str, Callable[[], Settings]] = {
     "auto": GmmSettings,
     "gmm": GmmSettings,
+    "lsp": LspSettings,
 }
 FRAMES_PER_SECOND = 200
 

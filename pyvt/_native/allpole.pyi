@@ -1,0 +1,3 @@
+from pyvt._checks import Doubles
+
+def all_pole(excitation: Doubles, a: Doubles) -> Doubles: ...

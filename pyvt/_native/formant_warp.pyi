@@ -1,0 +1,3 @@
+from pyvt._checks import Floats
+
+def move_formants(envelopes: Floats, start: Floats, end: Floats, grid: Floats) -> Floats: ...
