@@ -9,6 +9,9 @@ cdef class Parameters:
     def __init__(self, values):
         self.values = np.array(values, dtype=np.float64)
 
+    def __reduce__(self):
+        return Parameters, (self.array.tolist(),)
+
     @property
     def array(self):
         return np.asarray(self.values)

@@ -3,6 +3,7 @@
 from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
 from libc.string cimport memmove, strcmp
 
+from pyvt._native.arena cimport Arena
 from pyvt._native.node cimport Node
 from pyvt._native.realtime cimport (
     FLUSH_TO_ZERO, LOUDEST, amplify, float_mode, release, set_float_mode, try_acquire
@@ -14,27 +15,66 @@ from pyvt.errors import Error
 
 MAX_SAMPLE = LOUDEST
 
-cdef object ndarray = np.ndarray, empty = np.empty, float32 = np.dtype(np.float32)
+cdef object ndarray = np.ndarray, empty = np.empty
+cdef object float32 = np.dtype(np.float32), float64 = np.dtype(np.float64)
+
+cdef enum:
+    SCRATCH_FRAMES = 4096  # a longer block that isn't interleaved float32 is converted by NumPy
 
 
-cdef bint view_floats(array, Py_buffer* view) except -1:
-    """Whether it is an array of aligned floats. If so, the caller must release `view`."""
-    if not isinstance(array, ndarray) or array.dtype is not float32:
-        return False
-    PyObject_GetBuffer(array, view, PyBUF_RECORDS_RO)
-    if strcmp(view.format, "f") == 0 and <size_t>view.buf % sizeof(float) == 0:
-        return True
-    PyBuffer_Release(view)
-    return False
+cdef struct Block:
+    char* data
+    Py_ssize_t frames  # -1 if the array needs converting or refusing
+    Py_ssize_t frame_step, channel_step  # in bytes
+    bint doubles, interleaved
+
+
+cdef Block layout(const Py_buffer* view, Py_ssize_t channels, bint channels_first) noexcept:
+    cdef Block block = Block(<char*>view.buf, -1, 0, 0, view.itemsize == sizeof(double), False)
+    cdef int time = view.ndim == 2 and channels_first
+    # NumPy gives an unaligned array another format.
+    if strcmp(view.format, "d" if block.doubles else "f") or not 1 <= view.ndim <= 2:
+        return block
+    if channels == (view.shape[1 - time] if view.ndim == 2 else 1):
+        block.frames, block.frame_step = view.shape[time], view.strides[time]
+        block.channel_step = view.strides[1 - time] if channels > 1 else sizeof(float)
+        block.interleaved = (
+            not block.doubles
+            and block.channel_step == sizeof(float)
+            and block.frame_step == channels * block.channel_step
+        )
+    return block
+
+
+cdef void gather(Block block, float* frames, Py_ssize_t channels) noexcept nogil:
+    cdef Py_ssize_t channel, i
+    cdef char* sample
+    for channel in range(channels):
+        for i in range(block.frames):
+            sample = block.data + channel * block.channel_step + i * block.frame_step
+            frames[i * channels + channel] = (
+                <float>(<double*>sample)[0] if block.doubles else (<float*>sample)[0]
+            )
+
+
+cdef void scatter(const float* frames, Block block, Py_ssize_t channels) noexcept nogil:
+    cdef Py_ssize_t channel, i
+    cdef char* sample
+    for channel in range(channels):
+        for i in range(block.frames):
+            sample = block.data + channel * block.channel_step + i * block.frame_step
+            (<float*>sample)[0] = frames[i * channels + channel]
 
 
 cdef class Runner:
-    """The native half of `Stream`, which converts the blocks that aren't interleaved float32."""
+    """The native half of `Stream`, which converts or refuses the blocks that this can't read."""
 
     def __init__(self, Node root not None, bint channels_first):
         self.root = root
         self.channels_first = channels_first
         self._flat = root.channels == 1
+        self.arena = Arena()
+        self.scratch = self.arena.floats(SCRATCH_FRAMES * root.channels)
 
     @property
     def latency(self):
@@ -55,14 +95,12 @@ cdef class Runner:
         out : float32 array, optional
             Where to put the result: an array of the block's shape, or the block itself.
         """
-        cdef Py_buffer source
-        if view_floats(block, &source):
-            try:
-                result = self.process_view(block, &source, out)
-            finally:
-                PyBuffer_Release(&source)
-            if result is not None:
-                return result
+        if isinstance(block, ndarray) and (block.dtype is float32 or block.dtype is float64):
+            if out is None:
+                out = empty(block.shape, float32)
+            if isinstance(out, ndarray) and out.dtype is float32:
+                if self.process_arrays(block, out):
+                    return out
         return self._process_converted(block, out)
 
     def reset(self):
@@ -81,41 +119,41 @@ cdef class Runner:
         finally:
             self.leave()
 
-    cdef object process_view(self, block, const Py_buffer* source, out):
-        """The result, or None if either array needs converting."""
-        cdef Py_buffer sink
-        cdef Py_ssize_t frames = self.interleaved_frames(source)
-        if frames < 0:
-            return None
-        if out is None:
-            out = empty(<object>frames if source.ndim == 1 else block.shape, float32)
-        if not view_floats(out, &sink):
-            return None
+    cdef bint process_arrays(self, block, out) except -1:
+        """Process them as they lie, if that can be done."""
+        cdef Py_buffer source, sink
+        PyObject_GetBuffer(block, &source, PyBUF_RECORDS_RO)
         try:
-            if sink.readonly or sink.ndim != source.ndim:
-                return None
-            if self.interleaved_frames(&sink) != frames:
-                return None
-            self.claim()
+            PyObject_GetBuffer(out, &sink, PyBUF_RECORDS_RO)
             try:
-                self._flat = source.ndim == 1
-                with nogil:
-                    self.run(<const float*>source.buf, <float*>sink.buf, frames)
+                return self.process_views(&source, &sink)
             finally:
-                self.leave()
+                PyBuffer_Release(&sink)
         finally:
-            PyBuffer_Release(&sink)
-        return out
+            PyBuffer_Release(&source)
 
-    cdef Py_ssize_t interleaved_frames(self, const Py_buffer* view) noexcept:
-        """How many frames it holds, or -1 unless they are this stream's and lie in order."""
-        cdef Py_ssize_t channels = self.root.channels, size = sizeof(float)
-        cdef int time = view.ndim == 2 and self.channels_first
-        if not 1 <= view.ndim <= 2 or channels != (view.shape[1 - time] if view.ndim == 2 else 1):
-            return -1
-        if view.strides[time] != channels * size or channels > 1 and view.strides[1 - time] != size:
-            return -1
-        return view.shape[time]
+    cdef bint process_views(self, const Py_buffer* source, const Py_buffer* sink) except -1:
+        cdef Py_ssize_t channels = self.root.channels
+        cdef Block block = layout(source, channels, self.channels_first)
+        cdef Block out = layout(sink, channels, self.channels_first)
+        cdef bint direct = block.interleaved and out.interleaved
+        if sink.readonly or sink.ndim != source.ndim or out.frames != block.frames:
+            return False
+        if not (direct or 0 <= block.frames <= SCRATCH_FRAMES):
+            return False
+        self.claim()
+        try:
+            self._flat = source.ndim == 1
+            with nogil:
+                if direct:
+                    self.run(<const float*>block.data, <float*>out.data, block.frames)
+                else:
+                    gather(block, self.scratch, channels)
+                    self.run(self.scratch, self.scratch, block.frames)
+                    scatter(self.scratch, out, channels)
+        finally:
+            self.leave()
+        return True
 
     cdef int claim(self) except -1:
         if not self.enter():

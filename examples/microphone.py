@@ -1,6 +1,6 @@
 """Plays the microphone through a chain, in a sounddevice callback. Wear headphones.
 
-Usage: python microphone.py
+Usage: python microphone.py [DEVICE]
 """
 
 import sys
@@ -19,7 +19,8 @@ def callback(indata, outdata, frames, time, status):
     stream.process(indata, out=outdata)
 
 
-with sounddevice.Stream(SAMPLE_RATE, channels=1, latency="low", callback=callback):
+device = sys.argv[1] if len(sys.argv) > 1 else None
+with sounddevice.Stream(SAMPLE_RATE, device=device, channels=1, latency="low", callback=callback):
     print("Type a number of semitones and Enter, or Ctrl-D to stop.", flush=True)
     for line in sys.stdin:
         try:

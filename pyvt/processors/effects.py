@@ -82,5 +82,5 @@ class Limiter(NativeEffect):
     def __init__(self, ceiling_db: float = -1) -> None:
         self.ceiling_db = ceiling_db
 
-    def fixed_latency(self, sample_rate: int) -> int:
+    def _latency(self, sample_rate: int, share: int) -> int:
         return limiter.look_ahead(sample_rate)

@@ -90,7 +90,7 @@ class Configurable:
 
     def __new__(cls, *args: Any, **options: Any) -> Self:
         self = super().__new__(cls)
-        self._parameters = Parameters([getattr(cls, name).low for name in cls._slots])
+        vars(self)["_parameters"] = Parameters([getattr(cls, name).low for name in cls._slots])
         return self
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -104,13 +104,11 @@ class Configurable:
     def _values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._attributes}
 
-    def __getstate__(self) -> dict[str, Any]:
-        numbers = dict(zip(self._slots, self._parameters.array.tolist(), strict=True))
-        return {**vars(self), "_parameters": numbers}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        numbers = [state["_parameters"][name] for name in self._slots]
-        vars(self).update(state, _parameters=Parameters(numbers))
+    def __getstate__(self) -> object:
+        """The usual state, but with parameters of its own even for a shallow copy."""
+        own = {**vars(self), "_parameters": Parameters(self._parameters.array)}
+        usual = super().__getstate__()
+        return (own, usual[1]) if isinstance(usual, tuple) else own  # a pair if it has __slots__
 
     def __repr__(self) -> str:
         arguments = [

@@ -22,6 +22,7 @@ VERSION = 1
 MAX_BYTES = 32 << 20  # room for several voices; parsed JSON takes many times its size
 MAX_PROCESSORS = 256  # each allocates buffers in every stream
 MAX_DEPTH = 16  # containers within containers: far from any limit on recursion
+MAX_STRETCH = 16  # times the length: a row of TimeStretches would soon fill any disk
 
 TYPES: dict[str, type[Processor]] = {
     kind.__name__: kind
@@ -109,12 +110,13 @@ class _Reader:
 
     def __init__(self) -> None:
         self.count = self.voice_bytes = 0
+        self.stretch = 1.0
 
     def processor(self, entry: object, depth: int = 0) -> Processor:
         self.count += 1
         if depth > MAX_DEPTH or self.count > MAX_PROCESSORS:
             raise InvalidValueError(
-                f"a preset holds at most {MAX_PROCESSORS} processors, nested at most {MAX_DEPTH} deep"
+                f"a preset holds at most {MAX_PROCESSORS} processors, {MAX_DEPTH} deep"
             )
         if not isinstance(entry, dict):
             raise InvalidValueError(f'a processor is an object with a "type", not {entry!r}')
@@ -132,7 +134,12 @@ class _Reader:
             options["processors"] = [self.processor(e, depth + 1) for e in options["processors"]]
         if "voice" in options:
             options["voice"] = self.voice(options["voice"])
-        return kind(**options)
+        processor = kind(**options)
+        if isinstance(processor, TimeStretch):
+            self.stretch /= processor.speed
+            if self.stretch > MAX_STRETCH:
+                raise InvalidValueError(f"a preset may make audio at most {MAX_STRETCH}x as long")
+        return processor
 
     def voice(self, text: Any) -> Voice:
         try:

@@ -97,6 +97,8 @@ def check_delay_equals_latency(processor, sample_rate, channels):
         uniform_filter1d(abs(frames[:, 0]), sample_rate // 50)
         for frames in (audio, np.concatenate([changed.process(audio), changed.flush()]))
     )
+    # Only whether there is sound counts: a voice has its own contour of loudness.
+    before, after = (np.minimum(level, level.max() / 10) for level in (before, after))
     lag = correlate(after, before).argmax() - (len(audio) - 1)
     assert abs(lag - changed.latency) <= 0.010 * sample_rate
 

@@ -1,6 +1,7 @@
 """Faults reported against other tools, tried on every processor."""
 
 import numpy as np
+import parselmouth
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -13,7 +14,8 @@ RATE = 16_000
 
 
 def median_f0(audio, sample_rate):
-    f0 = pyvt.analysis.pitch(audio, sample_rate).f0
+    pitch = parselmouth.Sound(audio.astype(float), sample_rate).to_pitch(pitch_floor=50)
+    f0 = pitch.selected_array["frequency"]
     return np.median(f0[f0 > 0])
 
 

@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 import itertools
 import pickle
 
@@ -38,6 +39,20 @@ def test_a_subclass_copies_with_its_parameters_and_other_attributes(clone):
     twin = clone(original)
     original.level = 1
     assert (repr(twin), twin.note) == ("Jumps(level=0.25)", "mine")
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"frozen": True}, {"slots": True}, {"frozen": True, "slots": True}]
+)
+def test_a_subclass_may_be_a_dataclass(options):
+    @dataclasses.dataclass(**options)
+    class Scale(pyvt.Processor):
+        factor: float
+
+        def open(self, sample_rate, channels):
+            return lambda block: block * self.factor
+
+    assert pyvt.Chain([Scale(3)])([1.0], 8_000) == 3
 
 
 def test_an_offline_call_reads_its_parameters_once():

@@ -91,6 +91,10 @@ BAD = {
     "members": (holding({"type": "Mix", "processors": {}}), "must be a list"),
     "deep": (holding(nested(17)), "16 deep"),
     "many": (holding({"type": "Mix", "processors": [nested(0)] * 256}), "256 processors"),
+    "endless": (
+        holding({"type": "Chain", "processors": [{"type": "TimeStretch", "speed": 0.25}] * 3}),
+        "16x as long",
+    ),
     "a path as a voice": (holding({"type": "Convert", "voice": "bob.pyvt"}), "base64"),
     "a number as a voice": (holding({"type": "Convert", "voice": 1}), "base64"),
     "a damaged voice": (holding({"type": "Convert", "voice": "AAAA"}), "voice"),
