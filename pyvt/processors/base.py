@@ -83,8 +83,16 @@ class Processor(Configurable):
         """
         array = _checks.real_array("audio", audio)
         frames = _checks.audio_frames(array, channels_first)
-        blocks = self.process_blocks([frames], sample_rate, latency_ms=latency_ms)
-        return laid_out(np.concatenate([frames[:0], *blocks]), array.ndim == 1, channels_first)
+        _checks.finite("audio", frames)
+        settings = _checks.sample_rate(sample_rate), frames.shape[1], checked_latency(latency_ms)
+        snapshot = self._map(copy.copy)
+        if snapshot._offline_only:
+            result = np.concatenate([frames[:0], *snapshot._aligned(iter([frames]), *settings)])
+        else:  # in one array: a second would cost a third as much as shifting the pitch
+            stream = snapshot._offline_stream(*settings)
+            padded = np.concatenate([frames, _silence(stream)])
+            result = stream.process(padded, padded)[stream.latency :]
+        return laid_out(result, array.ndim == 1, channels_first)
 
     def process_blocks(
         self,
@@ -191,10 +199,17 @@ class Processor(Configurable):
         if self._offline_only:
             bounded = (np.clip(block, -MAX_SAMPLE, MAX_SAMPLE) for block in blocks)
             return self._render(bounded, sample_rate, channels, latency_ms)
+        return _without_delay(self._offline_stream(sample_rate, channels, latency_ms), blocks)
+
+    def _offline_stream(self, sample_rate: int, channels: int, latency_ms: float | None) -> Stream:
         total = partial(self._latency, sample_rate)
         share = UNLIMITED if latency_ms is None else pass_share(total, sample_rate, latency_ms)
-        root = self._node(sample_rate, channels, share)
-        return _without_delay(Stream(self, root, sample_rate, False), blocks)
+        return Stream(self, self._node(sample_rate, channels, share), sample_rate, False)
+
+
+def _silence(stream: Stream) -> Floats:
+    """Enough to push out all that the stream holds."""
+    return np.zeros((stream.latency, stream.channels), np.float32)
 
 
 def _without_delay(stream: Stream, blocks: Iterator[Floats]) -> Iterator[Floats]:
@@ -202,7 +217,7 @@ def _without_delay(stream: Stream, blocks: Iterator[Floats]) -> Iterator[Floats]
     for block in blocks:
         yield stream.process(block)[early:]
         early = max(0, early - len(block))
-    yield stream.process(np.zeros((stream.latency, stream.channels), np.float32))[early:]
+    yield stream.process(_silence(stream))[early:]
 
 
 def _checked_frames(

@@ -7,6 +7,7 @@ import base64
 import json
 from typing import Any
 
+from pyvt import _checks
 from pyvt.errors import FileError, InvalidValueError
 from pyvt.io.atomic import PathLike, as_path, atomic_write, file_errors
 from pyvt.processors.base import Processor
@@ -63,9 +64,7 @@ def load_preset(path: PathLike) -> Processor:
         preset = json.loads(content, object_pairs_hook=_without_repeats)
         if not isinstance(preset, dict) or preset.get("format") != FORMAT:
             raise InvalidValueError(f'it lacks "format": "{FORMAT}"')
-        version = preset.get("version")
-        if type(version) is not int or version < 1:
-            raise InvalidValueError('its "version" is not a whole number from 1 up')
+        version = _checks.integer('"version"', preset.get("version"), 1, 9999)
         if version > VERSION:
             raise FileError(
                 f"{path} is a version {version} preset from a newer pyvt, and this one reads up to "
