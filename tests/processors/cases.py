@@ -10,6 +10,7 @@ from pyvt import (
     GenderShift,
     HighPass,
     Limiter,
+    LspSettings,
     Mix,
     NoiseGate,
     PitchShift,
@@ -30,6 +31,7 @@ VOICE = {
     "GenderShift": lambda voice: GenderShift("female"),
     "Whisper": lambda voice: Whisper(),
     "Convert": lambda voice: Convert(voice()),
+    "Convert by lsp": lambda voice: Convert(voice("lsp")),
     "fused": lambda voice: Chain([Convert(voice()), Chain([PitchShift(-3), FormantShift(0.9)])]),
 }
 NATIVE = VOICE | {
@@ -49,5 +51,8 @@ STREAMING = NATIVE | {
     "Function": lambda voice: Function(invert),
     "subclass in a Mix": lambda voice: Mix([Delay(123, declared=123), Limiter(), Gain()]),
 }
-OFFLINE_ONLY = {"TimeStretch": lambda voice: TimeStretch(1.3)}
+OFFLINE_ONLY = {
+    "TimeStretch": lambda voice: TimeStretch(1.3),
+    "paper voice in a Mix": lambda voice: Mix([Convert(voice(LspSettings.paper())), Limiter()]),
+}
 ALL = STREAMING | OFFLINE_ONLY

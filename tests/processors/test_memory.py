@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import pyvt
-from tests.processors.cases import ALL
+from tests.processors.cases import STREAMING
 from tests.processors.signals import speech
 
 STATM = Path("/proc/self/statm")
@@ -22,7 +22,7 @@ def growth_over_an_hour(processor):
     return (max(sizes[warm:]) - sizes[warm]) * mmap.PAGESIZE
 
 
-@pytest.mark.parametrize("name", ALL)
+@pytest.mark.parametrize("name", [*STREAMING, "TimeStretch"])
 def test_memory_is_flat(name, make):
     assert growth_over_an_hour(make(name)) < FLAT
 
