@@ -3,19 +3,23 @@ BIN := .venv/bin
 NATIVE := setup.py $(wildcard csrc/*.* csrc/simd/* pyvt/include/*)
 
 .PHONY: build demo test test-full lint bench
+.NOTPARALLEL:
 
-.venv/installed: pyproject.toml
+$(BIN)/cython:
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet "setuptools>=77,<81" "cython>=3.1"
-	$(BIN)/pip install --quiet --no-build-isolation --editable .
-	touch $@
+	$(BIN)/pip install --quiet "setuptools>=77" "cython>=3.1"
 
-.venv/built: .venv/installed $(NATIVE)
+# An editable install compiles in place too.
+.venv/installed: pyproject.toml | $(BIN)/cython
+	$(BIN)/pip install --quiet --editable .
+	touch $@ .venv/built
+
+.venv/tools: pyproject.toml | $(BIN)/cython
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@ .venv/installed .venv/built
+
+.venv/built: $(NATIVE) | .venv/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
-	touch $@
-
-.venv/tools: .venv/installed
-	$(BIN)/pip install --quiet --no-build-isolation --editable ".[dev]"
 	touch $@
 
 build: .venv/built
@@ -23,18 +27,18 @@ build: .venv/built
 demo: build
 	$(BIN)/pyvt demo
 
-test: build .venv/tools
+test: .venv/tools build
 	$(BIN)/pytest -m "not slow"
 
-test-full: build .venv/tools
+test-full: .venv/tools build
 	$(BIN)/pytest -m slow
 
-lint: build .venv/tools
+lint: .venv/tools build
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint csrc
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml pyvt._native
 
-bench: build .venv/tools
+bench: .venv/tools build
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/pytest benchmarks
