@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import click
+
+import pyvt
+from pyvt import evaluation
+from pyvt._extras import import_extra
+from pyvt.cli import say
+from pyvt.cli.options import PATH, latency_option
+from pyvt.cli.progress import progress_bars
+from pyvt.evaluation.pages import page_path
+from pyvt.io.atomic import make_parent
+
+
+@click.command()
+@click.argument("voice", type=PATH)
+@click.argument("source", type=PATH)
+@click.argument("target", type=PATH)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with every sentence's figures.")
+@click.option("--report", type=PATH, metavar="PAGE", help="Write a page with players and plots.")
+@latency_option
+def evaluate(
+    voice: Path,
+    source: Path,
+    target: Path,
+    as_json: bool,
+    report: Path | None,
+    latency_ms: float | None,
+) -> None:
+    """Measure how near a voice brings one speaker to another.
+
+    SOURCE and TARGET are folders or files as for training, but of other sentences.
+
+    \b
+    Example:
+      pyvt evaluate bob.pyvt alice-test/ bob-test/ --report bob.html
+    """
+    if report:  # Find out before the long work that the page can't be made.
+        import_extra("matplotlib", "plot")
+        make_parent(page_path(report))
+    with progress_bars() as progress:
+        result = evaluation.evaluate(
+            pyvt.Voice.load(voice), source, target, latency_ms=latency_ms, progress=progress
+        )
+    say(*(result.to_json() if as_json else str(result)).splitlines())
+    if report:
+        evaluation.write_report(report, result)
+        if not as_json:
+            say(f"Wrote {report}")

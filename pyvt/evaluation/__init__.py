@@ -1,0 +1,17 @@
+"""Measuring a voice, and running listening tests."""
+
+from pyvt.evaluation.answers import ListeningScores, score_listening_test
+from pyvt.evaluation.listening import write_listening_test
+from pyvt.evaluation.metrics import Measures
+from pyvt.evaluation.objective import Evaluation, evaluate
+from pyvt.evaluation.report import write_report
+
+__all__ = [
+    "Evaluation",
+    "ListeningScores",
+    "Measures",
+    "evaluate",
+    "score_listening_test",
+    "write_listening_test",
+    "write_report",
+]
