@@ -6,25 +6,20 @@ after the lines is applied. Lines that change nothing then change nothing.
 
 cimport cython
 from libc.math cimport logf
-from libc.string cimport memcpy
 
 import numpy as np
 
 from pyvt._native.arena cimport Arena
 from pyvt._native.batch cimport MAX_ORDER, Row, gather, scatter
 from pyvt._native.conversion cimport Conversion
-from pyvt._native.dfw cimport Warp, warp_spectrum
 from pyvt._native.lpc cimport levinson
 from pyvt._native.lsp cimport spread, to_lpc, to_lsp
 from pyvt._native.rows cimport padded, row_add, row_dot, row_exp, row_log, row_times_matrix
 from pyvt._native.transform cimport MOST_POINTS, Frame
 
-import os
-cdef float EMPHASIS_HZ = 270
-cdef double NOISE_FLOOR = 1e-4
-cdef double LEAST_GAP = 0.01
-cdef float POWER = float(os.environ.get("LP", 2))
-cdef float UV = float(os.environ.get("UV", 0))
+cdef double EMPHASIS_HZ = 270  # a rise of 6 dB an octave from here undoes the glottal tilt
+cdef double NOISE_FLOOR = 1e-4  # share of the power; far above float32's rounding
+cdef double LEAST_GAP = 0.01  # radians, 24 Hz: closer LSPs would whistle
 
 
 @cython.final
@@ -41,7 +36,7 @@ cdef class LspMeter:
         self.arena, self.order, self.band = Arena(), order, len(grid)
         angles = np.outer(grid * (np.pi / grid.max()), np.arange(order + 1))
         spans = np.convolve(np.diff(grid), [0.5, 0.5])
-        weights = spans * (1 + (grid / EMPHASIS_HZ) ** POWER)
+        weights = spans * (1 + (grid / EMPHASIS_HZ) ** 2)
         cosines = np.zeros((self.band, padded(order + 1)))
         cosines[:, : order + 1] = weights[:, None] * np.cos(angles)
         cosines[:, 0] *= 1 + NOISE_FLOOR
@@ -56,7 +51,7 @@ cdef class LspMeter:
         cdef Row correlation[MAX_ORDER + 1]
         cdef Row predictor[MAX_ORDER + 1]
         cdef int i
-        row_exp(powers, envelope, POWER, self.band)
+        row_exp(powers, envelope, 2, self.band)
         row_times_matrix(lags, powers, self.cosines, self.band, padded(self.order + 1))
         for i in range(self.order + 1):
             a[i] = lags[i]
@@ -75,7 +70,7 @@ cdef class LspMeter:
         row_times_matrix(parts, taps, self.phasors, self.order + 1, 2 * MOST_POINTS)
         for i in range(self.band):
             parts[i] = parts[i] ** 2 + parts[MOST_POINTS + i] ** 2 + <float>1e-12
-        row_log(parts, parts, -1 / POWER, self.band)
+        row_log(parts, parts, -0.5, self.band)
         row_add(envelope, parts, sign, self.band)
 
     cdef float loudness(self, const float* envelope) noexcept nogil:
@@ -97,37 +92,35 @@ cdef class LspMeter:
 
 @cython.final
 cdef class LspConversion(Conversion):
-    """`knots` is (2, count): from and to, in Hz. `lines` is (2, order): intercepts and slopes.
-    `equaliser` is (2, points of the grid): for unvoiced and for voiced frames."""
+    """`warp` is a matrix on envelopes, and `lines` is (2, order): intercepts and slopes. Voiced
+    frames follow the lines and get the `tilt`. Every frame keeps its loudness."""
 
     cdef LspMeter meter
-    cdef const float[::1] grid
-    cdef const float[:, ::1] knots, equaliser
+    cdef const float[:, ::1] warp
     cdef const double[:, ::1] lines
+    cdef const float[::1] tilt
 
-    def __init__(self, parameters, speakers, int points, int band, grid, knots, lines, equaliser):
+    def __init__(self, parameters, speakers, int points, int band, grid, warp, lines, tilt):
         super().__init__(parameters, speakers, points, band)
         self.meter = LspMeter(grid, lines.shape[1])
-        self.grid = grid.astype(np.float32)
-        self.knots, self.lines, self.equaliser = knots, lines, equaliser
+        self.warp = np.pad(warp, [(0, 0), (0, padded(len(grid)) - len(grid))])
+        self.lines, self.tilt = lines, tilt
 
     cdef void convert(self, const Frame* frame, float* wanted) noexcept nogil:
         cdef int i, band = self.meter.band
         cdef float heard[MOST_POINTS]
-        cdef float level
-        cdef Warp warp = Warp(
-            &self.knots[0, 0], &self.knots[1, 0], self.knots.shape[1], self.grid[band - 1]
-        )
-        memcpy(heard, frame.envelope, self.band * sizeof(float))
-        for i in range(self.band, band):  # what a lower sample rate lacks
-            heard[i] = heard[i - 1]
-        level = self.meter.loudness(heard)
-        warp_spectrum(heard, wanted, band, &self.grid[0], warp)
-        if frame.f0 or UV:
+        cdef float level = frame.envelope[0]
+        for i in range(self.band):
+            level = max(level, frame.envelope[i])
+        for i in range(band):  # a lower sample rate lacks the top of the band
+            heard[i] = frame.envelope[min(i, self.band - 1)] - level
+        row_times_matrix(wanted, heard, &self.warp[0, 0], band, padded(band))
+        if frame.f0:
             self.follow_lines(wanted)
-        level -= self.meter.loudness(wanted)
+            row_add(wanted, &self.tilt[0], 1, band)
+        level += self.meter.loudness(heard) - self.meter.loudness(wanted)
         for i in range(band):
-            wanted[i] += level + self.equaliser[frame.f0 > 0, i]
+            wanted[i] += level
 
     cdef void follow_lines(self, float* envelope) noexcept nogil:
         cdef double a[MAX_ORDER + 1]

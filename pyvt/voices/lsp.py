@@ -1,6 +1,9 @@
-"""The `lsp` method: a vocal-tract ratio, then a line for each line spectral pair."""
+"""The `lsp` method: a vocal-tract ratio, then a line for each line spectral pair.
 
-import dataclasses
+Two speakers have different numbers of formants in the band, so LSP number k is not the same
+resonance in both, and lines alone move formants the wrong way. After the warp it is.
+"""
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,95 +16,145 @@ from pyvt._native.node import Parameters
 from pyvt._native.transform import Transform
 from pyvt.analysis import _grid
 from pyvt.engine import Plan
+from pyvt.errors import TrainingError
 from pyvt.kernels import dfw
 from pyvt.voices.corpus import Corpus
-from pyvt.voices.equaliser import equaliser
 from pyvt.voices.model import Model, Progress, Settings, Speakers, check_shape
 
 if TYPE_CHECKING:
     from pyvt.voices.lsp_paper import LspPaperSettings
-import os
 
-E = lambda k, d: type(d)(os.environ.get(k, d))
-RATIOS = np.geomspace(1 / 1.35, 1.35, 61)
-KNEE = 0.75
+ORDERS = range(2, 25)  # the envelope's grid resolves no more
+RATIOS = np.geomspace(1 / 1.35, 1.35, 61)  # of formants, 1% apart: beyond any two adults'
+KNEE = 0.75  # share of the band that the ratio scales; the rest stretches to fit
+DOWNWARD_REACH = 1.25  # a high voice's sparse harmonics hide its formants, so a filter falls short
+FORMANT_CEPSTRA = 3, 24  # mel-cepstra that hold the formants, without the tilt
+TILT_ORDER = 4  # of the mel-cepstra that one sentence's mean spectrum can be trusted for
+MOST_TILT = 3  # nepers, 26 dB
+SHARP_FROM = 8  # the first mel-cepstrum that is sharpened in full
+PRIOR_FRAMES = 1000  # about three sentences' voicing, for which the lines change nothing
+MOST_FRAMES = 5000  # more would not change so few numbers
 
 
 @dataclass(frozen=True, eq=False)
 class LspModel(Model):
+    """See csrc/lsp_mapping.pyx."""
+
     kind = method = "lsp"
 
     speakers: Speakers
     ratio: float
+    sharpening: float
     lines: Doubles
-    equaliser: Floats
+    tilt: Floats
+
+    def __post_init__(self) -> None:
+        _checks.number("ratio", self.ratio, 0.5, 2)
+        _checks.number("sharpening", self.sharpening, 0, 1)
+        check_shape("lines", self.lines, 2, ORDERS)
+        check_shape("tilt", self.tilt, self.speakers.band)
+        _checks.number("tilt", np.abs(self.tilt).max(), 0, MOST_TILT)
 
     def transform(self, plan: Plan, parameters: Parameters) -> Transform:
         grid = _grid.frequencies(16_000)[: self.speakers.band]
-        band = min(len(grid), _grid.usable_points(plan.sample_rate))
+        points, band = len(plan.frequencies), min(len(grid), _grid.usable_points(plan.sample_rate))
+        reach = DOWNWARD_REACH if self.ratio < 1 else 1
+        warp = _sharpened(_warp(self.ratio**reach, grid), self.sharpening)
         return LspConversion(
-            parameters,
-            self.speakers,
-            len(plan.frequencies),
-            band,
-            grid,
-            _knots(self.ratio, grid),
-            self.lines,
-            self.equaliser,
+            parameters, self.speakers, points, band, grid, warp, self.lines, self.tilt
         )
 
 
 @dataclass(frozen=True, kw_only=True)
 class LspSettings(Settings):
+    """Options of the `lsp` method, which changes gender from as little as one sentence pair.
+
+    Parameters
+    ----------
+    order
+        Of linear prediction, from 2 to 24.
+    sharpening
+        From 0 to 1: how much to deepen the formants, which measuring and warping blur.
+
+    Examples
+    --------
+    >>> voice = pyvt.train("alice/", "bob/", method=pyvt.LspSettings(sharpening=0.3))
+    """
+
     order: int = 18
+    sharpening: float = 0.5
+
+    def __post_init__(self) -> None:
+        _checks.integer("order", self.order, ORDERS[0], ORDERS[-1])
+        _checks.number("sharpening", self.sharpening, 0, 1)
 
     @staticmethod
     def paper(**variants: Any) -> "LspPaperSettings":
+        """The method as published. `LspPaperSettings` lists the variants."""
         from pyvt.voices.lsp_paper import LspPaperSettings
 
         return LspPaperSettings(**variants)
 
     def fit(self, corpus: Corpus, progress: Progress) -> Model:
-        sp = corpus.speakers
-        band = sp.band
+        progress("fitting", 0, 1)
+        band = corpus.speakers.band
         grid = _grid.frequencies(16_000)[:band]
-        x = np.concatenate([s.source.rows[s.path[:, 0]] for s in corpus.sentences])
-        y = np.concatenate([s.target.rows[s.path[:, 1]] for s in corpus.sentences])
-        v = x[:, band] * y[:, band] > 0
-        x, y = x[v, :band], y[v, :band]
-        basis = _grid.cepstral_basis(band, 24)[0][:, E("C0", 3) :]
-
-        def miss(r):
-            d = (_warp(x, r, grid) - y) @ basis
-            return np.linalg.norm(d - E("MR", 1.0) * d.mean(0), axis=1).mean()
-
-        found = RATIOS[np.argmin([miss(r) for r in RATIOS])]
-        prior = np.exp(E("PE", 0.3) * (sp.target_log_f0 - sp.source_log_f0))
-        w = E("PW", 0.0)
-        ratio = float(found ** (1 - w) * prior**w)
-        print(
-            f"[{found:.2f} {prior:.2f} {np.exp(sp.source_log_f0):.0f}>{np.exp(sp.target_log_f0):.0f} {sp.spread:.2f}]",
-            end="",
-        ) if E("V", 0) else 0
-        meter = LspMeter(grid, E("LO", 18))
-        a, b = meter.track(_warp(x, ratio, grid)), meter.track(np.ascontiguousarray(y))
-        slopes = (b.std(0) / a.std(0)) ** E("SL", 1.0)
-        lines = np.array(
-            [a.mean(0) + E("IC", 1.0) * (b.mean(0) - a.mean(0)) - slopes * a.mean(0), slopes]
-        )
-        model = LspModel(sp, ratio, lines, np.zeros((2, band), np.float32))
-        if E("LE", 1.0):
-            e = equaliser(model, corpus) * E("LE", 1.0)
-            model = dataclasses.replace(
-                model, equaliser=np.array([e[2] * E("LEU", 1.0), e[2] + e[0]])
-            )
-        return model
+        source, target = _voiced_envelopes(corpus)
+        ratio = _tract_ratio(source, target, grid)
+        warped = source @ _warp(ratio, grid)
+        to_cepstra, from_cepstra = _grid.cepstral_basis(band, TILT_ORDER)
+        gap = (target - warped).mean(axis=0) @ to_cepstra[:, 1:] @ from_cepstra[1:]
+        tilt = gap.clip(-MOST_TILT, MOST_TILT).astype(np.float32)
+        meter = LspMeter(grid, int(self.order))
+        lines = _lines(meter.track(warped), meter.track(target - tilt))
+        progress("fitting", 1, 1)
+        return LspModel(corpus.speakers, ratio, float(self.sharpening), lines, tilt)
 
 
-def _knots(ratio: float, grid: Doubles) -> Floats:
+def _voiced_envelopes(corpus: Corpus) -> tuple[Floats, Floats]:
+    """Of the aligned frames that both speakers voice."""
+    band, pairs = corpus.speakers.band, []
+    for _, source, target, path in corpus.sentences:
+        i, j = path[(source.f0[path[:, 0]] > 0) & (target.f0[path[:, 1]] > 0)].T
+        pairs.append([source.rows[i, :band], target.rows[j, :band]])
+    both = np.concatenate(pairs, axis=1)
+    if not both.size:
+        raise TrainingError("the speakers never voice the same sound: give more speech")
+    x, y = both[:, :: 1 + both.shape[1] // MOST_FRAMES]
+    return x, y
+
+
+def _tract_ratio(source: Floats, target: Floats, grid: Doubles) -> float:
+    """The ratio that best matches the frames, less their means, which the microphones colour."""
+    first, last = FORMANT_CEPSTRA
+    basis = _grid.cepstral_basis(len(grid), last)[0][:, first:].astype(np.float32)
+    source, wanted = source - source.mean(axis=0), (target - target.mean(axis=0)) @ basis
+    misses = [
+        np.linalg.norm(source @ (_warp(ratio, grid) @ basis) - wanted, axis=1).mean()
+        for ratio in RATIOS
+    ]
+    return float(RATIOS[np.argmin(misses)])
+
+
+def _warp(ratio: float, grid: Doubles) -> Floats:
+    """The matrix that scales an envelope's frequencies."""
     knee = KNEE * grid[-1] / max(1, ratio)
-    return np.array([[knee], [knee * ratio]], np.float32)
+    return dfw(np.eye(len(grid)), [knee], [knee * ratio], 16_000, grid_hz=grid)
 
 
-def _warp(envelopes: Floats, ratio: float, grid: Doubles) -> Floats:
-    return dfw(envelopes, *_knots(ratio, grid), 16000, grid_hz=grid)
+def _sharpened(warp: Floats, amount: float) -> Floats:
+    """`warp`, moving the formants as sharp as they really are, and leaving them sharper."""
+    to_cepstra, from_cepstra = _grid.cepstral_basis(len(warp), len(warp) // 2)
+    shares = np.minimum(np.arange(len(from_cepstra)) / SHARP_FROM, 1) ** 2
+    detail = amount * (to_cepstra * shares) @ from_cepstra
+    moved_detail = detail @ warp - detail
+    sharpened: Floats = (warp + moved_detail + warp @ detail).astype(np.float32)
+    return sharpened
+
+
+def _lines(x: Doubles, y: Doubles) -> Doubles:
+    """Lines that match each LSP's mean and variance. Least squares would flatten the vowels."""
+    trust = len(x) / (len(x) + PRIOR_FRAMES)
+    slopes = ((y.std(axis=0) + 1e-3) / (x.std(axis=0) + 1e-3)) ** trust
+    means = x.mean(axis=0) + trust * (y - x).mean(axis=0)
+    return np.array([means - slopes * x.mean(axis=0), slopes])
