@@ -4,9 +4,9 @@ from pyvt._native.transform cimport MOST_POINTS, Frame, Transform
 
 
 def replay(
-    Transform transform not None, float[::1] f0, float[:, ::1] envelopes, const float[::1] amplitudes
+    Transform transform not None, float[::1] f0, float[:, ::1] envelopes, const float[::1] levels
 ):
-    """Map `f0` and `envelopes` in place."""
+    """Map `f0` and `envelopes` in place. `levels` are the frames' amplitudes."""
     cdef float[MOST_POINTS] buffer
     cdef Frame frame
     cdef Py_ssize_t i, point
@@ -17,7 +17,7 @@ def replay(
             for point in range(MOST_POINTS):
                 buffer[point] = envelopes[i, point] if point < envelopes.shape[1] else 0
             frame = Frame(f0[i], 0, &buffer[0])
-            transform.hear(f0[i], amplitudes[i])
+            transform.hear(f0[i], levels[i])
             transform.map_envelope(&frame)
             f0[i] = transform.map_pitch(f0[i]) if f0[i] else 0
             for point in range(envelopes.shape[1]):

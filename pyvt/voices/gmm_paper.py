@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyvt import _checks
-from pyvt._checks import Floats
+from pyvt._checks import Doubles, Floats
 from pyvt.analysis import Envelope, _grid
 from pyvt.errors import TrainingError
 from pyvt.kernels import Gmm
@@ -119,7 +119,7 @@ class GmmPaperSettings(Settings):
     def _cepstra(self, envelopes: Floats) -> Floats:
         return _cepstra(envelopes, int(self.order), self.alpha)
 
-    def _mixture(self, components: int, x: Floats, y: Floats) -> Gmm:
+    def _mixture(self, components: int, x: Floats, y: Floats | Doubles) -> Gmm:
         joint = np.hstack([x, y])
         return Gmm.fit(joint, components, iterations=self.iterations, prior_frames=PRIOR_FRAMES)
 

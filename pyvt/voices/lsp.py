@@ -4,6 +4,7 @@ Two speakers have different numbers of formants in the band, so LSP number k is 
 resonance in both, and lines alone move formants the wrong way. After the warp it is.
 """
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -26,13 +27,15 @@ if TYPE_CHECKING:
 
 ORDERS = range(2, 25)  # the envelope's grid resolves no more
 RATIOS = np.geomspace(1 / 1.35, 1.35, 61)  # of formants, 1% apart: beyond any two adults'
+TRACT_PER_PITCH = 0.35  # log ratios: from men to women, formants rise by 1.2 and F0 by 1.7
+RATIO_PRIOR_FRAMES = 200  # a second of voicing, for which the ratio is guessed from the pitch
 KNEE = 0.75  # share of the band that the ratio scales; the rest stretches to fit
 DOWNWARD_REACH = 1.25  # a high voice's sparse harmonics hide its formants, so a filter falls short
 FORMANT_CEPSTRA = 3, 24  # mel-cepstra that hold the formants, without the tilt
 TILT_ORDER = 4  # of the mel-cepstra that one sentence's mean spectrum can be trusted for
 MOST_TILT = 3  # nepers, 26 dB
 SHARP_FROM = 8  # the first mel-cepstrum that is sharpened in full
-PRIOR_FRAMES = 1000  # about three sentences' voicing, for which the lines change nothing
+LINE_PRIOR_FRAMES = 1000  # about three sentences' voicing, for which the lines change nothing
 MOST_FRAMES = 5000  # more would not change so few numbers
 
 
@@ -100,7 +103,10 @@ class LspSettings(Settings):
         band = corpus.speakers.band
         grid = _grid.frequencies(16_000)[:band]
         source, target = _voiced_envelopes(corpus)
-        ratio = _tract_ratio(source, target, grid)
+        rise = corpus.speakers.target_log_f0 - corpus.speakers.source_log_f0
+        trust = len(source) / (len(source) + RATIO_PRIOR_FRAMES)
+        ratio = _tract_ratio(source, target, grid) ** trust
+        ratio *= math.exp((1 - trust) * TRACT_PER_PITCH * min(max(rise, -1), 1))
         warped = source @ _warp(ratio, grid)
         to_cepstra, from_cepstra = _grid.cepstral_basis(band, TILT_ORDER)
         gap = (target - warped).mean(axis=0) @ to_cepstra[:, 1:] @ from_cepstra[1:]
@@ -154,7 +160,7 @@ def _sharpened(warp: Floats, amount: float) -> Floats:
 
 def _lines(x: Doubles, y: Doubles) -> Doubles:
     """Lines that match each LSP's mean and variance. Least squares would flatten the vowels."""
-    trust = len(x) / (len(x) + PRIOR_FRAMES)
+    trust = len(x) / (len(x) + LINE_PRIOR_FRAMES)
     slopes = ((y.std(axis=0) + 1e-3) / (x.std(axis=0) + 1e-3)) ** trust
     means = x.mean(axis=0) + trust * (y - x).mean(axis=0)
     return np.array([means - slopes * x.mean(axis=0), slopes])
