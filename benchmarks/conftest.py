@@ -14,7 +14,7 @@ from pyvt.kernels import SIMD_LEVEL
 SLOW_S = 1  # a call that takes longer is timed once
 TIMES = defaultdict(dict)  # each job's least seconds, by side
 MULTIPLY_ADDS = {}  # that a job can't do without
-FIGURES = []
+FIGURES = defaultdict(list)  # rows of text, by their table's header
 
 
 @pytest.fixture(autouse=True)
@@ -47,8 +47,12 @@ def race(benchmark, side):
 
 @pytest.fixture
 def figure():
-    """`figure(what, measured, aim)` adds a line of text below the table."""
-    return lambda what, measured, aim="": FIGURES.append((what, measured, aim))
+    """`figure(what, measured, aim)` adds a row of text to a table below the races'."""
+
+    def add(*cells, header=("figure", "measured", "aim")):
+        FIGURES[header].append(cells + ("",) * (len(header) - len(cells)))
+
+    return add
 
 
 def multiply_adds_per_second(size=960):
@@ -74,5 +78,5 @@ def pytest_terminal_summary(terminalreporter):
     terminalreporter.section(f"SIMD level {SIMD_LEVEL}; peak {peak / 1e9:.0f} G multiply-adds/s")
     if rows[1:]:
         terminalreporter.line(text_table(rows, 2) + "\n")
-    if FIGURES:
-        terminalreporter.line(text_table([("figure", "measured", "aim"), *FIGURES]) + "\n")
+    for header, figures in FIGURES.items():
+        terminalreporter.line(text_table([header, *figures]) + "\n")

@@ -70,20 +70,23 @@ def test_every_interface(figure, name):
     address = stream.native().address
     process = PROCESS(ctypes.c_void_p.from_address(address + PROCESS_OFFSET).value)
 
-    def report(way, call, duration=10):
-        figure(f"{name} at 48 kHz: {way}", f"{duration / seconds(call, 3):.0f}x real time")
+    def speed(call, frames):
+        return f"{frames / LIVE_RATE / seconds(call, 3):.0f}"
 
-    for way, given in {
+    inputs = {
         "one call": audio,
         "float64": audio.astype(float),
         "stereo": np.column_stack([audio, np.roll(audio, 9)]),
         "0.1 s": audio[LIVE_RATE : LIVE_RATE + LIVE_RATE // 10],
-    }.items():
-        report(way, partial(processor, given, LIVE_RATE), len(given) / LIVE_RATE)
+    }
+    speeds = {way: speed(partial(processor, x, LIVE_RATE), len(x)) for way, x in inputs.items()}
     for frames in 32, 256, 4096:
         cut = blocks(audio, frames)
-        report(f"blocks of {frames}", lambda cut=cut: list(map(stream.process, cut)))
-    report("native call", lambda: process(address, audio.ctypes.data, out.ctypes.data, len(audio)))
+        speeds[f"by {frames}"] = speed(lambda cut=cut: list(map(stream.process, cut)), len(audio))
+    native = partial(process, address, audio.ctypes.data, out.ctypes.data, len(audio))
+    assert native() == 0
+    speeds["native"] = speed(native, len(audio))
+    figure(name, *speeds.values(), header=("times real time at 48 kHz", *speeds))
 
 
 @pytest.mark.wide
