@@ -153,7 +153,7 @@ cdef inline void transpose(
             out[j * out_stride + i] = table[i * stride + j]
 
 
-def moments(const float[:, ::1] x, const float[:, ::1] shares, const float[:, ::1] centres):
+def moments(const float[:, ::1] x, const float[:, :] shares, const float[:, ::1] centres):
     """Each component's sums of share, of share u and of share u u', with u = frame - its centre."""
     cdef Py_ssize_t components = shares.shape[1], dims = x.shape[1], frame, k, i, j
     cdef Py_ssize_t width = round_up(dims + 1, MOST_LANES), last = x.shape[0] - 1

@@ -1,5 +1,9 @@
 """The steps that fit a Gaussian mixture. They use einsum, since BLAS's sums vary with threads."""
 
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,6 +33,17 @@ def split(x: Floats, components: int) -> tuple[Floats, Floats]:
     return shares, np.array([cluster.centre for cluster in clusters])
 
 
+def expect(
+    x: Floats, scorer: Callable[[int], native.Scorer], near: NDArray[np.uint8] | None, jobs: int
+) -> Floats:
+    """Each frame's posteriors. `scorer(dims)` makes one for each thread."""
+
+    def score(part: slice) -> tuple[Floats, Floats]:
+        return scorer(x.shape[1])(x[part], None if near is None else near[part])
+
+    return _in_parts(score, len(x), jobs)[0]
+
+
 def candidates(shares: Floats) -> NDArray[np.uint8] | None:
     """Which components to score for each frame until the next search, or None for all."""
     near = shares > NEAR
@@ -36,10 +51,12 @@ def candidates(shares: Floats) -> NDArray[np.uint8] | None:
 
 
 def maximize(
-    x: Floats, shares: Floats, centres: Floats, prior_frames: float
+    x: Floats, shares: Floats, centres: Floats, prior_frames: float, jobs: int
 ) -> tuple[Doubles, Doubles, Doubles]:
     """The weights, means and covariances that fit frames shared out among components."""
-    counts, sums, squares = native.moments(x, shares, centres)
+    counts, sums, squares = _in_parts(
+        lambda part: native.moments(x, shares[:, part], centres[part]), len(centres), jobs
+    )
     counts = counts + LEAST_FRAMES
     weights = counts / counts.sum()
     shifts = sums / counts[:, None]
@@ -53,6 +70,19 @@ def maximize(
     floor = VARIANCE_FLOOR * (pooled.diagonal() + between) + LEAST_VARIANCE
     np.einsum("kii->ki", scatters)[:] += floor
     return weights, means, scatters
+
+
+def _in_parts(
+    work: Callable[[slice], tuple[NDArray[Any], ...]], count: int, jobs: int
+) -> tuple[NDArray[Any], ...]:
+    """`work(slice(count))` on threads. No sum crosses a cut, so the cuts change no bit."""
+    if (jobs := min(jobs, count)) == 1:
+        return work(slice(count))
+    from concurrent.futures import ThreadPoolExecutor
+
+    parts = [slice(*ends) for ends in pairwise(i * count // jobs for i in range(jobs + 1))]
+    with ThreadPoolExecutor(jobs) as threads:
+        return tuple(map(np.concatenate, zip(*threads.map(work, parts), strict=True)))
 
 
 class _Cluster:

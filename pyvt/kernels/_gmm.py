@@ -79,6 +79,7 @@ class Gmm:
         iterations: int = 15,
         prior_frames: float = 60,
         start: "Gmm | None" = None,
+        jobs: int = 1,
     ) -> Self:
         """Fit a mixture by expectation-maximisation. Nothing in it is random.
 
@@ -94,6 +95,8 @@ class Gmm:
             Each covariance is shrunk toward the pooled one, as if by this many more frames.
         start : Gmm, optional
             The mixture to go on from. By default, the frames are split along principal axes.
+        jobs : int
+            Threads to use. The result doesn't depend on it.
 
         Examples
         --------
@@ -104,11 +107,12 @@ class Gmm:
         components = _checks.integer("components", components, 1, MAX_COMPONENTS)
         iterations = _checks.integer("iterations", iterations, 0, 10_000)
         prior_frames = _checks.number("prior_frames", prior_frames, 0, 1e12)
+        jobs = _checks.integer("jobs", jobs, 1, 1024)
         _check_size(components, x.shape[1], len(x))
         if not len(x):
             raise InvalidValueError("x has no frames to fit")
         if start is None:
-            gmm = cls(*_em.maximize(x, *_em.split(x, components), prior_frames))
+            gmm = cls(*_em.maximize(x, *_em.split(x, components), prior_frames, jobs))
         elif isinstance(start, Gmm) and start.means.shape == (components, x.shape[1]):
             gmm = cls(start.weights, start.means, start.covariances)
         else:
@@ -116,25 +120,24 @@ class Gmm:
                 f"start must be a Gmm of {components} components in {x.shape[1]} dimensions, "
                 f"not {start!r}"
             )
-        candidates = None
+        near = None
         for iteration in range(iterations):
-            if iteration % _em.SEARCH_EVERY:
-                shares, _ = gmm._scorer(x)(x, candidates)
-            else:
-                shares, _ = gmm._scorer(x)(x)
-                candidates = _em.candidates(shares)
-            gmm = cls(*_em.maximize(x, shares, gmm.means.astype(np.float32), prior_frames))
+            search = iteration % _em.SEARCH_EVERY == 0
+            shares = _em.expect(x, gmm._scorer, None if search else near, jobs)
+            if search:
+                near = _em.candidates(shares)
+            gmm = cls(*_em.maximize(x, shares, gmm.means.astype(np.float32), prior_frames, jobs))
         return gmm
 
     def posteriors(self, x: ArrayLike) -> Floats:
         """Each component's probability, `(frames, components)`, given all or leading dimensions."""
         x = self._leading(x)
-        return self._scorer(x)(x)[0]
+        return self._scorer(x.shape[1])(x)[0]
 
     def log_density(self, x: ArrayLike) -> Floats:
         """The natural log of the density, `(frames,)`, of all or leading dimensions."""
         x = self._leading(x)
-        return self._scorer(x)(x)[1]
+        return self._scorer(x.shape[1])(x)[1]
 
     def regress(self, x: ArrayLike) -> Floats:
         """The mean of the other dimensions, given `(frames, inputs)` of the leading ones."""
@@ -154,17 +157,18 @@ class Gmm:
         return self._regressions[inputs]
 
     def _leading(self, x: ArrayLike) -> Floats:
-        x = features("x", x)
-        if x.shape[1] > len(self._centre):
+        given = _checks.real_array("x", x)
+        # A vector could be one frame, or one value for each frame.
+        if given.ndim != 2 or given.shape[1] > len(self._centre):
             raise InvalidValueError(
                 f"x must be (frames, dimensions) with at most {len(self._centre)} dimensions, "
-                f"not {x.shape}"
+                f"not {given.shape}"
             )
-        _check_size(len(self.means), x.shape[1], len(x))
-        return x
+        _check_size(len(self.means), given.shape[1], len(given))
+        return features("x", given)
 
-    def _scorer(self, x: Floats) -> native.Scorer:
-        return native.Scorer(self._centre[: x.shape[1]], *self._marginal(x.shape[1]))
+    def _scorer(self, dims: int) -> native.Scorer:
+        return native.Scorer(self._centre[:dims], *self._marginal(dims))
 
     def _marginal(self, dims: int) -> tuple[Doubles, Doubles]:
         """Log densities at the means, and the maps from (1, x - centre) to white noise z."""

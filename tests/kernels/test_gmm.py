@@ -59,7 +59,7 @@ def test_regress_is_the_conditional_mean(components, inputs, outputs):
 
 def test_far_frames_and_unused_components_give_finite_answers():
     gmm = Gmm([0, 1, 3], [[0, 5], [-1, 1], [1, 2]], [1e-20 * np.eye(2)] * 3)
-    x = [0.01, -1, 1.001, 1e15]
+    x = [[0.01], [-1], [1.001], [1e15]]
     np.testing.assert_allclose(gmm.posteriors(x), [[0, 0, 1], [0, 1, 0], [0, 0, 1], [0, 0.5, 0.5]])
     np.testing.assert_allclose(gmm.regress(x)[:, 0], [2, 1, 2, 1.5])
 
@@ -141,12 +141,13 @@ def test_few_or_degenerate_frames_fit(spoil, prior_frames):
     assert np.abs(gmm.regress(x[:, :15]) - x[:, 15:]).mean() <= x[:, 15:].std() + 1e-6
 
 
-def test_fit_gives_the_same_bits_on_any_blas_threads():
-    _, x = mixture(4, 76, 1500)
+def test_fit_gives_the_same_bits_on_any_threads():
+    _, x = mixture(8, 76, 1500)
     with threadpool_limits(1):
         one = pickle.dumps(Gmm.fit(x, 8))
     with threadpool_limits(2):
-        assert pickle.dumps(Gmm.fit(x, 8)) == one
+        for jobs in 1, 3, 20:
+            assert pickle.dumps(Gmm.fit(x, 8, jobs=jobs)) == one
 
 
 UNIT = Gmm([1], [[0, 0]], [np.eye(2)])
@@ -165,6 +166,7 @@ UNIT = Gmm([1], [[0, 0]], [np.eye(2)])
         (lambda: Gmm([1], [[0]], [[[1e-300]]]), "positive definite"),
         (lambda: Gmm([1], [[0, 0]], [[[1, 0], [0.5, 1]]]), "symmetric"),
         (lambda: UNIT.posteriors(np.zeros((2, 3))), "at most 2 dimensions"),
+        (lambda: UNIT.posteriors([0, 0]), "frames, dimensions"),
         (lambda: UNIT.posteriors([[0, np.inf]]), "NaN or infinity"),
         (lambda: UNIT.regress([[0, 0]]), "given dimensions"),
         (lambda: Gmm.fit(np.zeros((0, 2)), 1), "no frames"),
