@@ -132,7 +132,7 @@ def write_listening_test(
     with atomic_write(key) as draft:
         secrets = {"id": data["id"], "systems": list(systems), "trials": design}
         draft.write_text(json.dumps(secrets), "utf-8")
-        write_page(page, "listen.html", data=json.dumps(data))
+        write_page(page, "Listening test", "listen.html", data=json.dumps(data))
     return key
 
 

@@ -22,11 +22,13 @@ def page_path(path: PathLike) -> Path:
     return Path(path)
 
 
-def write_page(path: Path, template: str, **markup: str) -> None:
+def write_page(path: Path, title: str, template: str, **markup: str) -> None:
     """Fill in a template of this package. Callers escape whatever is text."""
-    folder = files("pyvt.evaluation")
-    style = (folder / "page.css").read_text("utf-8")
-    page = Template((folder / template).read_text("utf-8")).substitute(markup, style=style)
+
+    def fill(name: str, **parts: str) -> str:
+        return Template((files("pyvt.evaluation") / name).read_text("utf-8")).substitute(parts)
+
+    page = fill("page.html", title=title, body=fill(template, **markup))
     with atomic_write(path) as draft:
         draft.write_text(page, "utf-8")
 

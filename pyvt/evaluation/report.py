@@ -38,6 +38,7 @@ def write_report(path: PathLike, evaluation: Evaluation) -> None:
     ]
     write_page(
         page,
+        "Voice evaluation",
         "report.html",
         summary=html_table(evaluation.table()),
         notes="<br>".join(map(escape, evaluation.notes())),
