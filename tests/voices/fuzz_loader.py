@@ -24,9 +24,11 @@ with atheris.instrument_imports(include=["pyvt"]):
 ODD_NUMBERS = [0, -1, 1, 2, 1e-30, 1e30, -1e30, 1e300, 2**31, 10**400]
 ODD_VALUES = [*ODD_NUMBERS, None, True, "", "gmm", "lsp", [], [[]], [1, "a"], {}, {"a": 1}]
 SPEECH, RATE = pyvt.read(demo.HELD_OUT_ALICE / demo.SENTENCE)
+KINDS = dict.fromkeys(METHODS.values())
 VOICES = [
     pyvt.train(demo.ALICE / "01.ogg", demo.BOB / "01.ogg", method=method).to_bytes()
-    for method in METHODS
+    for kind in KINDS
+    for method in (kind(), kind.paper())
 ]
 
 
