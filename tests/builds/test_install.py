@@ -40,11 +40,12 @@ def install(run, tmp_path):
     shutil.rmtree(tmp_path / "env", ignore_errors=True)
 
 
-def test_the_wheel_holds_what_users_need(wheel):
+def test_the_wheel_holds_what_users_need(wheel, checkout):
     assert "-cp311-abi3-" in wheel.name
     with zipfile.ZipFile(wheel) as archive:
         sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
-    assert {"pyvt/py.typed", "pyvt/_native/node.pyi", "pyvt/include/pyvt.h"} <= sizes.keys()
+    sources = (path for path in checkout.glob("pyvt/**/*") if path.is_file())
+    assert {path.relative_to(checkout).as_posix() for path in sources} <= sizes.keys()
     assert 0 < sum(size for name, size in sizes.items() if name.startswith("pyvt/demo/")) < 1.5e6
 
 

@@ -25,10 +25,10 @@ ODD_NUMBERS = [0, -1, 1, 2, 1e-30, 1e30, -1e30, 1e300, 2**31, 10**400]
 ODD_VALUES = [*ODD_NUMBERS, None, True, "", "gmm", "lsp", [], [[]], [1, "a"], {}, {"a": 1}]
 SPEECH, RATE = pyvt.read(demo.HELD_OUT_ALICE / demo.SENTENCE)
 KINDS = dict.fromkeys(METHODS.values())
+SETTINGS = [kind() for kind in KINDS] + [kind.paper() for kind in KINDS if hasattr(kind, "paper")]
 VOICES = [
     pyvt.train(demo.ALICE / "01.ogg", demo.BOB / "01.ogg", method=method).to_bytes()
-    for kind in KINDS
-    for method in (kind(), kind.paper())
+    for method in SETTINGS
 ]
 
 
