@@ -46,8 +46,8 @@ def render_world(
     sample_rate, amount = _checks.sample_rate(sample_rate), _checks.number("amount", amount, 0, 1)
     frames = _checks.audio_frames(audio, channels_first)
     _checks.finite("audio", frames)
-    plan = Plan(int(np.clip(sample_rate, *RATES)), 0)
-    transform = voice.model.transform(plan, Parameters([amount]))
+    transform = voice.model.transform(Plan(sample_rate, 0), Parameters([amount]))
+    rate = int(np.clip(sample_rate, *RATES))
 
     def convert(heard: Envelope) -> tuple[Floats, Floats]:
         from scipy.ndimage import convolve1d
@@ -58,7 +58,7 @@ def render_world(
         change = convolve1d(wanted - heard.log_amplitude, window / window.sum(), axis=0)
         return f0, heard.log_amplitude + change
 
-    result = resynthesise(convert, pitch_range(transform), plan.sample_rate, frames, sample_rate)
+    result = resynthesise(convert, pitch_range(transform), rate, frames, sample_rate)
     return result[:, 0] if np.ndim(audio) == 1 else result.T if channels_first else result
 
 
