@@ -30,11 +30,11 @@ RATIOS = np.geomspace(1 / 1.35, 1.35, 61)  # of formants, 1% apart: beyond any t
 TRACT_PER_PITCH = 0.35  # log ratios: from men to women, formants rise by 1.2 and F0 by 1.7
 RATIO_PRIOR_FRAMES = 200  # a second of voicing, for which the ratio is guessed from the pitch
 KNEE = 0.75  # share of the band that the ratio scales; the rest stretches to fit
-DOWNWARD_REACH = 1.25  # a high voice's sparse harmonics hide its formants, so a filter falls short
+DOWNWARD_REACH = 1.35  # a high voice's sparse harmonics hide its formants, so a filter falls short
 FORMANT_CEPSTRA = 3, 24  # mel-cepstra that hold the formants, without the tilt
 TILT_ORDER = 4  # of the mel-cepstra that one sentence's mean spectrum can be trusted for
 MOST_TILT = 3  # nepers, 26 dB
-SHARP_FROM = 8  # the first mel-cepstrum that is sharpened in full
+SHARPENED = 4, 18  # mel-cepstra over which sharpening sets in, as the blur does
 LINE_PRIOR_FRAMES = 1000  # about three sentences' voicing, for which the lines change nothing
 MOST_FRAMES = 5000  # more would not change so few numbers
 
@@ -151,8 +151,8 @@ def _warp(ratio: float, grid: Doubles) -> Floats:
 def _sharpened(warp: Floats, amount: float) -> Floats:
     """`warp`, moving the formants as sharp as they really are, and leaving them sharper."""
     to_cepstra, from_cepstra = _grid.cepstral_basis(len(warp), len(warp) // 2)
-    shares = np.minimum(np.arange(len(from_cepstra)) / SHARP_FROM, 1) ** 2
-    detail = amount * (to_cepstra * shares) @ from_cepstra
+    shares = np.interp(np.arange(len(from_cepstra)), SHARPENED, [0, amount])
+    detail = (to_cepstra * shares) @ from_cepstra
     moved_detail = detail @ warp - detail
     sharpened: Floats = (warp + moved_detail + warp @ detail).astype(np.float32)
     return sharpened
