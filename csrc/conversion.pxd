@@ -1,4 +1,5 @@
-from pyvt._native.transform cimport MOST_POINTS, Frame, Transform
+from pyvt._native.grid cimport MOST_POINTS
+from pyvt._native.transform cimport Frame, Transform
 
 
 cdef class Conversion(Transform):

@@ -2,9 +2,15 @@
 
 from libc.math cimport expf, logf
 
-from pyvt._native.rows cimport row_sum
+from pyvt._native.grid cimport GRID_HZ
+from pyvt._native.rows cimport clamp, row_sum
 
+import os
 cdef int EDGE_POINTS = 5  # about 1 kHz, whose mean change goes on above the trained band
+# Below its new fundamental, voiced sound holds only traces of the old one and of uneven grains.
+cdef float UNDERTONE_CUT = float(os.environ.get("HP", 1.5))  # nepers, 13 dB
+cdef float UNDERTONE_EDGE = float(os.environ.get("HPE", 0.9))  # the share of F0 at which the cut starts
+cdef float UNDERTONE_SLOPE = 0.3  # the share of F0 over which it sets in
 
 
 cdef class Conversion(Transform):
@@ -26,11 +32,17 @@ cdef class Conversion(Transform):
 
     cdef void map_envelope(self, Frame* frame) noexcept nogil:
         cdef int i
-        cdef float amount = self.ramps[0].value
+        cdef float amount = self.ramps[0].value, f0 = self.map_pitch(frame.f0) if frame.f0 else 0
         cdef float* change = self.wanted
         self.convert(frame, self.wanted)
         for i in range(self.band):
             change[i] -= frame.envelope[i]
+        for i in range(self.band):
+            if GRID_HZ[i] >= UNDERTONE_EDGE * f0:
+                break
+            change[i] -= UNDERTONE_CUT * clamp(
+                (UNDERTONE_EDGE - GRID_HZ[i] / f0) / UNDERTONE_SLOPE, 0, 1
+            )
         cdef float edge = row_sum(change + self.band - EDGE_POINTS, EDGE_POINTS) / EDGE_POINTS
         for i in range(self.band, self.points):
             change[i] = 0.5 * (change[i - 1] + edge)

@@ -7,7 +7,7 @@ Counting hops back from the newest sample, with all the time that it can use:
     8   settled pitch: marks, the input's envelope, the transforms
     15  overlap-add
     18  the envelope of that
-    23  the filter, whose output is played during the next hop
+    22  the filter, whose output is played during the next hop
 
 With less latency the later stages close up, and then use the newest analysis that there is.
 """
@@ -111,13 +111,17 @@ cdef class Engine(Node):
         cdef int64_t now = self.intake.mono.end // self.hop, heard = now - self.envelope_delay
         self.pitch.advance(self.intake.mono.at(0, now * self.hop))
         self.transform.glide(now == 1)
-        self.transform.hear(self.pitch.f0(heard), self.pitch.frame(heard).amplitude)
+        self.transform.hear(self.pitch.f0(heard), self.pitch.frame(heard).loudness)
         if self.synthesiser is not None:
             self.marker.advance((now - self.mark_delay) * self.hop)
             self.synthesiser.advance()
-        if self.reshaper is None:
+        if self.reshaper is not None:
+            self.reshape(now, heard)
+        else:
             self.ready = self.excitation.at(0, self.excitation.end - self.hop)
-            return
+        self.intake.restore_dc(self.ready, self.stride, now - self.filter_delay)
+
+    cdef void reshape(self, int64_t now, int64_t heard) noexcept nogil:
         self.reshaper.hear(heard, self.intake.mono.at(0, heard * self.hop), self.pitch.f0(heard))
         if self.transform.exact:
             self.measure_excitation(now - self.grain_delay - ENVELOPE_DELAY)

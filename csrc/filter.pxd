@@ -9,6 +9,7 @@ cdef class Filter:
     cdef Arena arena, tables
     cdef Fft fft
     cdef int hop, points, stride
+    cdef float most_power
     cdef bint flat
     cdef float* places
     cdef float* window

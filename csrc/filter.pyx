@@ -1,6 +1,7 @@
 """A minimum-phase filter that changes every hop, by overlap-add of two-hop Hann frames."""
 
 cimport cython
+from libc.math cimport sqrtf
 from libc.string cimport memcpy, memset
 
 from functools import lru_cache
@@ -14,7 +15,7 @@ cdef extern from "simd/filter.h" nogil:
     void complex_exp "CHOSEN(complex_exp)"(float*, float*, int)
     void complex_multiply "CHOSEN(complex_multiply)"(float*, float*, const float*, const float*, int)
     void apply_window "CHOSEN(apply_window)"(float*, const float*, const float*, int)
-    void shift_and_add "CHOSEN(shift_and_add)"(float*, const float*, int, int)
+    void shift_and_add "CHOSEN(shift_and_add)"(float*, const float*, float, int, int)
 
 import os
 cdef int FRAME_HOPS = int(os.environ.get("FRAME_HOPS", 6))  # at least: two of input, and 20 ms for a formant's ringing to die away
@@ -31,7 +32,10 @@ def _tables(sample_rate, hop, size, frequencies):
 
 @cython.final
 cdef class Filter:
-    def __init__(self, int sample_rate, int hop, int channels, frequencies):
+    """No frame comes out with more than `most_gain` times its amplitude."""
+
+    def __init__(self, int sample_rate, int hop, int channels, frequencies, float most_gain):
+        self.most_power = most_gain * most_gain
         self.fft = Fft(FRAME_HOPS * hop)
         self.hop, self.points = hop, len(frequencies)
         self.stride = self.fft.size + hop
@@ -64,10 +68,15 @@ cdef class Filter:
     cdef void apply(self, int channel, const float* samples) noexcept nogil:
         """Filter two hops of samples, which finishes the channel's output for the first."""
         cdef float* filtered = self.frame
+        cdef float allowed, power, scale = 1
         apply_window(self.frame, samples, self.window, 2 * self.hop)
         if not self.flat:
             filtered = self.work
             self.fft.forward(self.frame, self.re, self.im)
             complex_multiply(self.re, self.im, self.response_re, self.response_im, self.fft.bins)
             self.fft.inverse(self.re, self.im, filtered)
-        shift_and_add(self.sums + channel * self.stride, filtered, self.hop, self.fft.size)
+            allowed = self.most_power * row_dot(self.frame, self.frame, 2 * self.hop)
+            power = row_dot(filtered, filtered, self.fft.size)
+            if power > allowed:
+                scale = sqrtf(allowed / power)
+        shift_and_add(self.sums + channel * self.stride, filtered, scale, self.hop, self.fft.size)

@@ -29,7 +29,6 @@ cdef class Synthesiser:
     cdef Grain current, next
     cdef bint scheduled
     cdef double due, width, altered_until
-    cdef float f0
     cdef float* cycle
     cdef unsigned int seed
 

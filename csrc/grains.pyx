@@ -14,15 +14,10 @@ from pyvt._native.marks cimport Mark
 from pyvt._native.psola cimport SINC_REACH, add_half_grain
 from pyvt._native.rows cimport clamp, row_dot, row_sum
 
-import os
 cdef float MIN_F0_HZ = 12, MAX_F0_HZ = 4400  # of the output: two octaves beyond the tracker's range
 cdef double SLEW = 0.04  # samples a sample, back to the input's timing: under a semitone
 cdef double SLIP = 0.15  # the most that a grain moves from where it was due, in widths
 cdef float MOST_GAIN = 4  # of a grain, to keep a period's power
-cdef float BLEND = float(os.environ.get("BLEND", 1))
-cdef float LEVEL = float(os.environ.get("LEVEL", 1))
-cdef float JITTER = float(os.environ.get("JITTER", 0))
-cdef float WIDE = float(os.environ.get("WIDE", 1))
 
 
 cdef inline Span span(Tape tape, int channel, int64_t count) noexcept nogil:
@@ -50,16 +45,11 @@ cdef class Synthesiser:
 
     cdef void advance(self) noexcept nogil:
         """Add one hop to `out`."""
-        cdef int channel, i, hop = self.intake.hop
+        cdef int channel, hop = self.intake.hop
         cdef int64_t start = self.out.end
-        cdef float* row
-        cdef float offset
         self.out.extend(hop)
         for channel in range(self.out.channels):
-            # DC goes round the grains, whose gaps and gains would make it buzz.
-            row, offset = self.out.at(channel, start), self.intake.offsets[channel]
-            for i in range(hop):
-                row[i] = offset
+            memset(self.out.at(channel, start), 0, hop * sizeof(float))
         while True:
             if not self.scheduled and self.due - (1 + SLIP) * self.width < self.out.end:
                 self.schedule(start)
@@ -80,7 +70,7 @@ cdef class Synthesiser:
             source = span(self.intake.audio, channel, self.intake.audio.kept)
             add_half_grain(
                 out, source, grain.time, length, grain.shift[0], grain.gain * (1 - grain.blend),
-                grain.bias * self.intake.image[channel] - grain.gain * self.intake.offsets[channel],
+                grain.bias * self.intake.image[channel],
             )
             if grain.blend:
                 add_half_grain(
@@ -90,18 +80,17 @@ cdef class Synthesiser:
     cdef void plan(self) noexcept nogil:
         """Set when the next grain is due, and the width of the fades on the way there."""
         cdef double time = self.current.time, period = self.current.period
-        cdef float f0 = 0, rate = self.marker.sample_rate
+        cdef float f0, rate = self.marker.sample_rate
         self.scheduled = False
         if not period:
-            self.f0, self.width = 0, self.intake.hop
+            self.width = self.intake.hop
             if self.speed != 1:  # uneven fades, so that stretched noise has no pitch
                 self.width *= 2 + self.random()
             self.due = time + self.width
             return
         f0 = self.marker.pitch.f0_at((time + 0.5 * period) * self.speed) or rate / period
-        f0 += JITTER * (rate / period - f0)
-        self.f0 = clamp(self.transform.map_pitch(f0), MIN_F0_HZ, min(MAX_F0_HZ, rate / 4))
-        self.due, self.width = time + rate / self.f0, min(WIDE * period, rate / self.f0)
+        f0 = clamp(self.transform.map_pitch(f0), MIN_F0_HZ, min(MAX_F0_HZ, rate / 4))
+        self.due, self.width = time + rate / f0, min(period, rate / f0)
 
     cdef void schedule(self, int64_t start) noexcept nogil:
         cdef Grain* grain = &self.next
@@ -138,8 +127,6 @@ cdef class Synthesiser:
             # Blend the two periods. The late mark has slipped along the waveform, so each is cut
             # where its share of that slip puts it.
             grain.blend = (place - early.time) / (late.time - early.time)
-            if not BLEND:
-                grain.blend = grain.blend > 0.5
             slip = late.drift - early.drift
             centre += grain.blend * slip
             drift += grain.blend * slip
@@ -152,7 +139,7 @@ cdef class Synthesiser:
         return True
 
     cdef void level(self, Grain* grain, double width, double interval) noexcept nogil:
-        """Set the gain and bias with which a train of this grain has the input's power and mean."""
+        """Set the gain and bias with which a train of this grain has the input's power and no DC."""
         cdef Span source = span(self.intake.mono, 0, self.intake.mono.kept)
         cdef double centre = grain.time + grain.shift[0], period = grain.period
         centre -= period * max(0, ceil((centre + period + 1 - source.end) / period))
@@ -167,19 +154,15 @@ cdef class Synthesiser:
         cdef float excess = row_sum(self.cycle, length) / width
         cdef float made = row_dot(self.cycle, self.cycle, length) - excess * excess * width
         if made > 0 and power > 0:
-            grain.gain = clamp(sqrtf(power * interval / made), 1 / MOST_GAIN, MOST_GAIN) ** LEVEL
-        cdef float* image = self.intake.image
-        cdef int channels = self.out.channels
-        mean -= row_dot(image, self.intake.offsets, channels) / row_dot(image, image, channels)
+            grain.gain = clamp(sqrtf(power * interval / made), 1 / MOST_GAIN, MOST_GAIN)
         grain.bias = -grain.gain * (mean + excess)
 
     cdef void pass_through(self, Grain* grain) noexcept nogil:
         cdef double shift = self.current.shift[self.current.blend > 0.5]
-        cdef double slew = SLEW * (grain.time - self.current.time)
+        cdef double scatter, slew = SLEW * (grain.time - self.current.time)
         if self.speed != 1:
-            grain.shift[0] = floor(
-                grain.time * (self.speed - 1) + self.random() * self.intake.hop * min(1, 4 * fabs(self.speed - 1))
-            )
+            scatter = self.intake.hop * min(1, 4 * fabs(self.speed - 1))
+            grain.shift[0] = floor(grain.time * (self.speed - 1) + scatter * self.random())
         elif self.marker.pitch.f0_at(grain.time) and not self.marker.mark(
             self.marker.before(grain.time)
         ).last:

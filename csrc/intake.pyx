@@ -7,6 +7,13 @@ import numpy as np
 
 from pyvt._native.rows cimport clamp, row_add, row_dot, row_sum
 
+cdef extern from "simd/intake.h" nogil:
+    void add_line "CHOSEN(add_line)"(float*, float, float, int)
+
+cdef enum:
+    KEPT_HOPS = 128  # a power of two
+
+cdef float DC_RATE = 0.08  # a hop's step in each of two smoothers: they pass -60 dB of 100 Hz
 cdef float MEMORY = 0.99  # a hop's decay of the channels' statistics: half a second
 cdef float TAKEOVER = 2  # power ratio at which a channel takes the lead, so that it seldom changes
 
@@ -33,7 +40,8 @@ cdef class Intake:
         self.arena = Arena()
         self.energies = self.arena.floats(channels)
         self.products = self.arena.floats(channels)
-        self.offsets = self.arena.floats(channels)
+        self.means = self.arena.floats(channels)
+        self.offsets = self.arena.floats(KEPT_HOPS * channels)
         self.image = self.arena.floats(channels)
         self.image[0] = 1
 
@@ -42,13 +50,11 @@ cdef class Intake:
         self.mono.reset(0)
         self.arena.clear()
         self.filled = self.leader = 0
-        self.heard = 0
         self.image[0] = 1
 
     cdef bint take(self, const float* audio, int frames) noexcept nogil:
         """Add at most `hop - filled` frames. True if that completes a hop."""
         cdef int channel, i, channels = self.audio.channels
-        cdef float mean
         cdef float* row = self.audio.extend(frames)
         if channels == 1:
             memcpy(row, audio, frames * sizeof(float))
@@ -60,14 +66,37 @@ cdef class Intake:
         if self.filled < self.hop:
             return False
         self.filled = 0
-        self.heard = MEMORY * self.heard + 1
-        for channel in range(channels):
-            mean = row_sum(self.audio.at(channel, self.audio.end - self.hop), self.hop) / self.hop
-            self.offsets[channel] += (clamp(mean, -1, 1) - self.offsets[channel]) / self.heard
+        self.remove_dc()
         if channels > 1:
             self.weigh_channels()
             self.mix(self.audio, self.mono)
         return True
+
+    cdef void remove_dc(self) noexcept nogil:
+        """DC goes round the engine, whose gaps and gains would make it buzz."""
+        cdef int channel, channels = self.audio.channels
+        cdef int64_t hop = self.audio.end // self.hop
+        cdef float* before = self.offsets + ((hop - 1) & (KEPT_HOPS - 1)) * channels
+        cdef float* after = self.offsets + (hop & (KEPT_HOPS - 1)) * channels
+        cdef float* row
+        cdef float mean, step
+        for channel in range(channels):
+            row = self.audio.at(channel, self.audio.end - self.hop)
+            mean = clamp(row_sum(row, self.hop) / self.hop, -1, 1)
+            self.means[channel] += DC_RATE * (mean - self.means[channel])
+            after[channel] = before[channel] + DC_RATE * (self.means[channel] - before[channel])
+            step = (after[channel] - before[channel]) / self.hop
+            add_line(row, -before[channel], -step, self.hop)
+
+    cdef void restore_dc(self, float* rows, int stride, int64_t hop) noexcept nogil:
+        """Add to `rows` what was removed from the hop that ends at sample `hop * self.hop`."""
+        cdef int channel, channels = self.audio.channels
+        cdef float* before = self.offsets + ((hop - 1) & (KEPT_HOPS - 1)) * channels
+        cdef float* after = self.offsets + (hop & (KEPT_HOPS - 1)) * channels
+        cdef float step
+        for channel in range(channels):
+            step = (after[channel] - before[channel]) / self.hop
+            add_line(rows + channel * stride, before[channel], step, self.hop)
 
     cdef void weigh_channels(self) noexcept nogil:
         cdef int channel

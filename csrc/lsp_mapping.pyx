@@ -15,7 +15,8 @@ from pyvt._native.conversion cimport Conversion
 from pyvt._native.lpc cimport levinson
 from pyvt._native.lsp cimport spread, to_lpc, to_lsp
 from pyvt._native.rows cimport padded, row_add, row_dot, row_exp, row_log, row_times_matrix
-from pyvt._native.transform cimport MOST_POINTS, Frame
+from pyvt._native.grid cimport MOST_POINTS
+from pyvt._native.transform cimport Frame
 
 cdef double EMPHASIS_HZ = 270  # a rise of 6 dB an octave from here undoes the glottal tilt
 cdef double NOISE_FLOOR = 1e-4  # share of the power; far above float32's rounding

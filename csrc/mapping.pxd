@@ -1,17 +1,20 @@
 from pyvt._native.arena cimport Arena
 from pyvt._native.conversion cimport Conversion
 from pyvt._native.gmm cimport Regression
-from pyvt._native.transform cimport MOST_POINTS, Frame
+from pyvt._native.running cimport RunningMean
+from pyvt._native.transform cimport Frame
 
 
 cdef struct Levels:
-    float speech, weight, floor  # ln of amplitudes, and how much speech has been heard
+    RunningMean speech
+    float floor
 
 
 cdef class GmmConversion(Conversion):
     cdef Arena state, tables
     cdef Regression regression
     cdef Levels levels
+    cdef float contrast
     cdef int lags, lag_hops, width, heard
     cdef float* encoder
     cdef float* decoder

@@ -4,32 +4,27 @@ A frame's description is its envelope relative to the running speech level, then
 voiced, its log F0 about the speaker's mean, and a 1. Training uses the same descriptions.
 """
 
-from libc.math cimport expf, logf
+from libc.math cimport logf
 from libc.string cimport memcpy
 
 import numpy as np
 
-from pyvt._native.rows cimport clamp, padded, row_dot, row_exp, row_times_matrix
+from pyvt._native.grid cimport loudness, sharpen
+from pyvt._native.rows cimport clamp, padded, row_times_matrix
+from pyvt._native.running cimport weigh_in
 
 import os
 cdef enum:
     EXTRAS = 3
     LEVEL_POINTS = 56  # to 3.3 kHz, which every sample rate reaches
+    VALLEY_REACH = 8  # points: about the spacing of formants
 
-cdef float DEPTH = float(os.environ.get("DEPTH", 11.5))  # nepers, 100 dB below speech: anything fainter is the same silence
-cdef float BOOST = float(os.environ.get("BOOST", 1.4))
-cdef float[MOST_POINTS] SPANS  # Hz that each point stands for
-
-from pyvt.analysis._grid import frequencies
-for point, span in enumerate(np.gradient(frequencies(48000))):
-    SPANS[point] = span
-
-
-cdef float loudness(const float* envelope, int points) noexcept nogil:
-    """ln of the amplitude of the first `points` points together."""
-    cdef float[MOST_POINTS] power
-    row_exp(power, envelope, 2, points)
-    return 0.5 * logf(row_dot(power, SPANS, points))
+# Levels are in nepers: 1 is 8.7 dB.
+cdef float MEMORY = 0.998  # a voiced hop's decay of the speech level: 2.5 s of voicing
+cdef float FLOOR_RISE = 0.003  # a hop, 5 dB a second: a sentence doesn't pass for the noise floor
+cdef float USUAL_SNR = 4.6  # from that floor to the speech level, until speech has been heard
+cdef float DEEPEST = -15.5  # below the speech level, per root Hz: any fainter is the same silence
+cdef float MOST_BOOST = float(os.environ.get("BOOST", 1.1)), MOST_CUT = float(os.environ.get("CUT", 0.9))  # of a frame: beyond them, the mapping has lost its way
 
 
 cdef float describe(
@@ -37,15 +32,15 @@ cdef float describe(
 ) noexcept nogil:
     """Update the levels, write the description, and return the level that it is relative to."""
     cdef int i
-    cdef float now = loudness(frame.envelope, LEVEL_POINTS), level, weight
-    levels.floor = min(now, levels.floor + <float>0.003) if levels.floor else now
+    cdef float now = loudness(frame.envelope, LEVEL_POINTS)
+    levels.floor = min(now, levels.floor + FLOOR_RISE) if levels.floor else now
     if frame.f0:
-        weight = expf(now)
-        levels.weight = levels.weight * (0.97 if now < levels.speech - 2.5 else 0.998) + weight
-        levels.speech += (now - levels.speech) * (weight / levels.weight)
-    level = levels.speech if levels.weight else max(levels.floor + <float>4.6, now)
+        weigh_in(&levels.speech, now, now, MEMORY)
+    cdef float level = levels.speech.value
+    if not levels.speech.weight:
+        level = max(levels.floor + USUAL_SNR, now)
     for i in range(band):
-        out[i] = clamp(frame.envelope[i] - level, -DEPTH - 4, 2)
+        out[i] = min(max(frame.envelope[i] - level, DEEPEST), 2)
     out[band] = frame.f0 > 0
     out[band + 1] = clamp(logf(frame.f0) - mean_log_f0, -0.7, 0.7) if frame.f0 else 0
     out[band + 2] = 1
@@ -58,7 +53,7 @@ def descriptions(const float[:, ::1] envelopes, const float[::1] f0, int band, f
     loud = np.empty(len(f0), np.float32)
     cdef float[:, ::1] out = rows
     cdef float[::1] out_loud = loud
-    cdef Levels levels = Levels(0, 0, 0)
+    cdef Levels levels = Levels(RunningMean(0, 0, 0), 0)
     cdef Frame frame
     cdef Py_ssize_t i
     with nogil:
@@ -74,10 +69,12 @@ cdef class GmmConversion(Conversion):
     apart. `decoder` is (outputs + EXTRAS, band or more)."""
 
     def __init__(
-        self, parameters, speakers, int points, encoder, int lag_hops, Regression regression, decoder
+        self, parameters, speakers, int points, encoder, int lag_hops, Regression regression,
+        decoder, float contrast,
     ):
         super().__init__(parameters, speakers, points, encoder.shape[1] - EXTRAS)
         self.regression, self.lags, self.lag_hops = regression, len(encoder), lag_hops
+        self.contrast = contrast
         self.width = self.band + EXTRAS
         self.state, self.tables = Arena(), Arena()
         self.encoder = self.tables.floats(self.lags * self.width * padded(regression.inputs))
@@ -92,7 +89,7 @@ cdef class GmmConversion(Conversion):
 
     cdef void reset(self) noexcept nogil:
         self.state.clear()
-        self.levels, self.heard = Levels(0, 0, 0), -1
+        self.levels, self.heard = Levels(RunningMean(0, 0, 0), 0), -1
 
     cdef void convert(self, const Frame* frame, float* wanted) noexcept nogil:
         cdef int i, width = self.width, kept = self.lags * self.lag_hops
@@ -121,12 +118,14 @@ cdef class GmmConversion(Conversion):
         row_times_matrix(wanted, self.outputs, self.decoder, i + EXTRAS, padded(self.band))
         self.refine(frame, wanted)
         for i in range(self.band):
-            wanted[i] = clamp(wanted[i], -30, 5) + level
-        cdef float now = loudness(frame.envelope, self.band)
-        cdef float allowed = BOOST * clamp((now - self.levels.floor - 1) / 2, 0, 1)
-        cdef float excess = max(0, loudness(wanted, self.band) - now - allowed)
+            wanted[i] = clamp(wanted[i], -30, 5)
+        # A conditional mean fills the valleys between formants, which sounds muffled.
+        sharpen(wanted, self.band, VALLEY_REACH, 0, self.contrast)
+        cdef float now = loudness(frame.envelope, self.band), made = loudness(wanted, self.band)
+        cdef float allowed = MOST_BOOST * clamp((now - self.levels.floor - 1) / 2, 0, 1)
+        level = now + clamp(made + level - now, -MOST_CUT, allowed) - made
         for i in range(self.band):
-            wanted[i] -= excess
+            wanted[i] += level
 
     cdef void refine(self, const Frame* frame, float* wanted) noexcept nogil:
         """A subclass's turn at the decoded envelope, which is relative to the speech level."""

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from pyvt._native.arena cimport Arena
+from pyvt._native.running cimport RunningMean
 from pyvt._native.tape cimport Tape
 
 cdef enum:
@@ -14,7 +15,7 @@ cdef enum:
 
 cdef struct PitchFrame:
     int count, chosen
-    float amplitude
+    float loudness  # ln of the low band's amplitude
     float f0[CANDIDATES]
     float octaves[CANDIDATES]
     float score[CANDIDATES]
@@ -35,7 +36,8 @@ cdef class PitchTracker:
     cdef int* peaks
     cdef PitchFrame* frames
     cdef int64_t newest
-    cdef float last_in, last_out, loudest, centre, centre_weight
+    cdef float last_in, last_out, loudest
+    cdef RunningMean usual  # log2 of F0
 
     cdef void reset(self) noexcept nogil
     cdef void advance(self, const float* end) noexcept nogil

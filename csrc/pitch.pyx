@@ -5,7 +5,7 @@ a caller that can wait gets better answers, and one that can't gets the best so 
 """
 
 cimport cython
-from libc.math cimport fabsf, floor, log2f, sqrtf
+from libc.math cimport fabsf, floor, log2f, logf, sqrtf
 from libc.string cimport memcpy, memset
 
 from functools import lru_cache
@@ -13,6 +13,7 @@ from functools import lru_cache
 import numpy as np
 
 from pyvt._native.rows cimport clamp, padded, row_dot
+from pyvt._native.running cimport weigh_in
 
 cdef extern from "simd/pitch.h" nogil:
     void decimate "CHOSEN(decimate)"(float*, const float*, const float*, int, int, int)
@@ -82,7 +83,8 @@ cdef class PitchTracker:
         self.low.reset(0)
         self.newest = -self.delay
         self.frame(self.newest).count = 1
-        self.last_in = self.last_out = self.loudest = self.centre = self.centre_weight = 0
+        self.last_in = self.last_out = self.loudest = 0
+        self.usual = RunningMean(0, 0, 0)
 
     cdef void advance(self, const float* end) noexcept nogil:
         """Hear the hop that stops at `end`. The hop before it must be readable too."""
@@ -128,8 +130,8 @@ cdef class PitchTracker:
             energy += self.rows[i][2 * self.lags - 1]
             full += self.full_energies[i]
         cdef float hiss_db = clamp(3.0103 * log2f(full / energy), 0, 20)
-        cdef float trust = self.centre_weight / (self.centre_weight + P[11] * sqrtf(self.loudest) + 1e-30)
-        frame.amplitude = sqrtf(energy)
+        cdef float trust = self.usual.weight / (self.usual.weight + P[11] * sqrtf(self.loudest) + 1e-30)
+        frame.loudness = 0.5 * logf(energy)
         frame.count, frame.f0[0] = 1, 0
         for i in range(find_peaks(self.peaks, self.correlation, 0.2, self.lags)):
             peak = self.correlation + self.peaks[i]
@@ -141,7 +143,7 @@ cdef class PitchTracker:
             height = peak[0] + 0.25 * shift * (peak[1] - (peak - 1)[0])
             clarity = max(clarity, height)
             score = height + P[5] * (octaves - 7.3)
-            score -= P[6] * trust * clamp(fabsf(octaves - self.centre) - P[7], 0, 1) * (1 - P[12] * score)
+            score -= P[6] * trust * clamp(fabsf(octaves - self.usual.value) - P[7], 0, 1) * (1 - P[12] * height * height)
             slot = frame.count
             if slot < CANDIDATES:
                 frame.count += 1
@@ -156,9 +158,13 @@ cdef class PitchTracker:
             frame.f0[slot], frame.octaves[slot], frame.score[slot] = self.rate / lag, octaves, score
         self.loudest *= 0.97 if clarity > 0.9 and energy < 0.01 * self.loudest else 0.998
         if clarity > 0.5:
+            if energy < 1e-8 * self.loudest:
+                self.loudest = 0
             self.loudest = max(self.loudest, energy)
         cdef float quiet_db = 3.0103 * log2f(max(self.loudest / energy, 1))
         frame.score[0] = P[0] + P[1] * quiet_db + P[2] * max(quiet_db - P[3], 0) + P[4] * hiss_db
+        if frame.count > 1:
+            frame.score[0] += P[13] * P[5] * (frame.octaves[1] - 7.3)
 
     cdef void decide(self) noexcept nogil:
         """Extend the best paths by the newest frame, and follow the best of them back."""
@@ -183,10 +189,7 @@ cdef class PitchTracker:
             before.chosen = frame.parent[frame.chosen]
             frame = before
         if frame.chosen:
-            self.centre_weight = 0.995 * self.centre_weight + frame.amplitude
-            self.centre += (frame.octaves[frame.chosen] - self.centre) * (
-                frame.amplitude / self.centre_weight
-            )
+            weigh_in(&self.usual, frame.octaves[frame.chosen], frame.loudness, 0.995)
 
     def track(self, const float[::1] audio):
         """The settled F0 of each frame that is centred within `audio`."""
@@ -209,4 +212,7 @@ cdef class PitchTracker:
         return result
 
 import os
-tune(eval(os.environ.get("PP", "[0.52, 0.006, 0.03, 21, 0.005, 0.03, 0.35, 0.6, 0.3, 0.7, 1.2, 12, 0.5]")))
+tune(eval(os.environ.get("PP", "[0.47, 0.005, 0.025, 21, 0.005, 0.07, 0.5, 0.6, 0.3, 0.7, 1.2, 12, 0.95, 1]")))
+for i in range(32):
+    if f"P{i}" in os.environ:
+        P[i] = float(os.environ[f"P{i}"])

@@ -1,6 +1,7 @@
 """Runs a frame transform over frames that were measured beforehand, without the engine."""
 
-from pyvt._native.transform cimport MOST_POINTS, Frame, Transform
+from pyvt._native.grid cimport MOST_POINTS
+from pyvt._native.transform cimport Frame, Transform
 
 
 def replay(

@@ -5,11 +5,12 @@ from pyvt._native.arena cimport Arena
 from pyvt._native.envelope cimport EnvelopeMeter
 from pyvt._native.filter cimport Filter
 from pyvt._native.tape cimport Tape
-from pyvt._native.transform cimport MOST_POINTS, Transform
+from pyvt._native.grid cimport MOST_POINTS
+from pyvt._native.transform cimport Transform
 
 cdef enum:
     SLOTS = 32  # frames remembered; a power of two
-    SMOOTHING = 4  # frames either side over which the filter is averaged: 45 ms in all
+    SMOOTHING = 3  # frames either side over which the filter is averaged, at most
 
 
 cdef struct Slot:
@@ -26,6 +27,8 @@ cdef class Reshaper:
     cdef EnvelopeMeter meter
     cdef Filter voice, air
     cdef Tape noise
+    cdef int reach
+    cdef float weights[2 * SMOOTHING + 1]
     cdef Slot* slots
     cdef float* gains
     cdef int64_t changed, repaired

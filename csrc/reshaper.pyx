@@ -5,22 +5,16 @@ trail the audio by a few hops when there is no time to look ahead.
 """
 
 cimport cython
-from libc.math cimport cos, logf, pi
+from libc.math cimport INFINITY, cos, logf, pi
 from libc.string cimport memcpy, memset
 
 from pyvt._native.rows cimport row_add
 from pyvt._native.transform cimport Frame
 
-import os
-cdef float MOST_BOOST = float(os.environ.get("MOST_BOOST", 4.6))  # nepers, 40 dB: more would only raise an empty band's noise
+cdef float MOST_BOOST = 4.6  # nepers, 40 dB: more would only raise an empty band's noise
 cdef float MOST_CUT = 9.2  # nepers, 80 dB: more would make the filter ring beyond its frame
-cdef float[2 * SMOOTHING + 1] WEIGHTS, RW
-cdef float REPAIR = float(os.environ.get("REPAIR", 1))
-SM = int(os.environ.get("SM", 4)); SR = int(os.environ.get("SR", 4))
-for tap in range(-SM, SM + 1):
-    WEIGHTS[SMOOTHING + tap] = (1 + cos(pi * tap / (SM + 1))) / (2 * SM + 2)
-for tap in range(-SR, SR + 1):
-    RW[SMOOTHING + tap] = REPAIR * (1 + cos(pi * tap / (SR + 1))) / (2 * SR + 2)
+import os
+cdef float MOST_GAIN = float(os.environ.get("MOST_GAIN", 4))  # of a whole frame: a beep is no formant, whatever its envelope says
 
 
 @cython.final
@@ -29,10 +23,14 @@ cdef class Reshaper:
 
     def __init__(self, Transform transform, int sample_rate, int hop, int channels, frequencies):
         self.transform = transform
+        # A trained mapping flickers from frame to frame. A warp follows its input.
+        self.reach = SMOOTHING if transform.exact else 1
+        for i in range(2 * self.reach + 1):
+            self.weights[i] = (1 - cos(pi * (i + 1) / (self.reach + 1))) / (2 * self.reach + 2)
         self.meter = EnvelopeMeter(sample_rate, hop, frequencies)
-        self.voice = Filter(sample_rate, hop, channels, frequencies)
+        self.voice = Filter(sample_rate, hop, channels, frequencies, MOST_GAIN)
         if transform.breathes:
-            self.air = Filter(sample_rate, hop, 1, frequencies)
+            self.air = Filter(sample_rate, hop, 1, frequencies, INFINITY)
             self.noise = Tape(1, 2 * hop)
         self.arena = Arena()
         self.slots = <Slot*>self.arena.take(SLOTS * sizeof(Slot))
@@ -70,13 +68,13 @@ cdef class Reshaper:
         cdef int i, channel
         cdef Slot* slot = self.slot(min(index, self.changed))
         cdef float* gains = <float*>memset(self.gains, 0, MOST_POINTS * sizeof(float))
-        cdef float kept = 0.5 * logf(1 - slot.breath + 1e-20)
+        cdef float weight, kept = 0.5 * logf(1 - slot.breath + 1e-20)
         cdef int64_t near
-        for i in range(2 * SMOOTHING + 1):
-            near = index + i - SMOOTHING
-            row_add(gains, self.slot(min(near, self.changed)).change, WEIGHTS[i], MOST_POINTS)
+        for i in range(2 * self.reach + 1):
+            near, weight = index + i - self.reach, self.weights[i]
+            row_add(gains, self.slot(min(near, self.changed)).change, weight, MOST_POINTS)
             if self.transform.exact:
-                row_add(gains, self.slot(min(near, self.repaired)).repair, RW[i], MOST_POINTS)
+                row_add(gains, self.slot(min(near, self.repaired)).repair, weight, MOST_POINTS)
         for i in range(MOST_POINTS):
             gains[i] = max(-MOST_CUT, min(gains[i], MOST_BOOST) + kept)
         self.voice.design(gains)

@@ -51,11 +51,16 @@ cdef class Stretcher:
                     self.pitch.advance(self.intake.mono.at(0, now))
                     self.marker.advance(now - (PITCH_DELAY + PITCH_SETTLING) * hop)
                     while synthesiser.out.end * speed + self.lag - hop <= now:
-                        synthesiser.advance()
-                        interleave(
-                            synthesiser.out.at(0, synthesiser.out.end - hop),
-                            synthesiser.out.stride, &out[made, 0], block.shape[1], hop,
-                        )
+                        self.play(&out[made, 0])
                         made += hop
                 done += count
         return result[:made]
+
+    cdef void play(self, float* audio) noexcept nogil:
+        cdef int hop = self.pitch.hop
+        self.synthesiser.advance()
+        cdef long long end = self.synthesiser.out.end
+        cdef float* rows = self.synthesiser.out.at(0, end - hop)
+        cdef int stride = self.synthesiser.out.stride
+        self.intake.restore_dc(rows, stride, <long long>(end // hop * self.synthesiser.speed))
+        interleave(rows, stride, audio, self.intake.audio.channels, hop)

@@ -1,7 +1,6 @@
 from pyvt._native.node cimport Parameters, Ramp
 
 cdef enum:
-    MOST_POINTS = 96  # in an envelope; every envelope buffer is this long
     MOST_PARAMETERS = 2
 
 
@@ -19,7 +18,7 @@ cdef class Transform:
 
     cdef void reset(self) noexcept nogil
     cdef void glide(self, bint at_once) noexcept nogil
-    cdef void hear(self, float f0, float amplitude) noexcept nogil
+    cdef void hear(self, float f0, float loudness) noexcept nogil
     cdef float map_pitch(self, float f0) noexcept nogil
     cdef void map_envelope(self, Frame* frame) noexcept nogil
 

@@ -34,7 +34,7 @@ cdef class Transform:
             else:
                 glide(&self.ramps[i], self.parameters.values[i], RAMP_HOPS)
 
-    cdef void hear(self, float f0, float amplitude) noexcept nogil:
+    cdef void hear(self, float f0, float loudness) noexcept nogil:
         """Adapt to the speaker. Called once a hop, before that hop's mapping."""
 
     cdef float map_pitch(self, float f0) noexcept nogil:
@@ -64,9 +64,9 @@ cdef class Cascade(Transform):
         self.first.glide(at_once)
         self.second.glide(at_once)
 
-    cdef void hear(self, float f0, float amplitude) noexcept nogil:
-        self.first.hear(f0, amplitude)
-        self.second.hear(self.first.map_pitch(f0) if f0 else 0, amplitude)
+    cdef void hear(self, float f0, float loudness) noexcept nogil:
+        self.first.hear(f0, loudness)
+        self.second.hear(self.first.map_pitch(f0) if f0 else 0, loudness)
 
     cdef float map_pitch(self, float f0) noexcept nogil:
         return self.second.map_pitch(self.first.map_pitch(f0))

@@ -8,7 +8,7 @@ from pyvt._native.transform import Transform
 from pyvt.analysis import _grid
 
 LEAST_HOPS = 3  # one to gather input, one for the filter's window, one for grains to move in
-BEST_HOPS = 24  # every stage has all the look-ahead that it can use, down to a 60 Hz voice
+BEST_HOPS = 23  # every stage has all the look-ahead that it can use, down to a 60 Hz voice
 
 
 def least_latency(sample_rate: int) -> int:

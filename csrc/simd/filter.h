@@ -41,8 +41,8 @@ LEAF void AT(apply_window)(float *y, const float *x, const float *w, int n) {
     for (int i = 0; i < n; i += LANES) vstore(y + i, vload_first(x + i, n - i) * vload(w + i));
 }
 
-/* Drops the first `hop` of n sums and adds x. Zeros follow the sums. */
-LEAF void AT(shift_and_add)(float *sums, const float *x, int hop, int n) {
-    for (int i = 0; i < n; i += LANES) vstore(sums + i, vload(sums + i + hop) + vload(x + i));
+/* Drops the first `hop` of n sums and adds x, scaled. Zeros follow the sums. */
+LEAF void AT(shift_and_add)(float *sums, const float *x, float scale, int hop, int n) {
+    for (int i = 0; i < n; i += LANES) vstore(sums + i, vload(sums + i + hop) + scale * vload(x + i));
 }
 #endif

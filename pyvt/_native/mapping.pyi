@@ -22,4 +22,5 @@ class GmmConversion(Conversion):
         lag_hops: int,
         regression: Regression,
         decoder: NDArray[np.float32],
+        contrast: float,
     ) -> None: ...

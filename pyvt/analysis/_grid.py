@@ -1,33 +1,20 @@
-"""The frequencies at which envelopes are sampled, and the mel-cepstral basis on them."""
+"""Which of the envelope's frequencies a sample rate has, and the mel-cepstral basis on them."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from pyvt._checks import Doubles
+from pyvt._native.grid import ALPHA as ALPHA
+from pyvt._native.grid import FREQUENCIES, SPEECH_BAND_HZ, all_pass
+from pyvt._native.grid import SPEECH_POINTS as SPEECH_POINTS
 
-SPEECH_BAND_HZ = 8000.0  # what mel-cepstra describe, at any rate that reaches it
-ALPHA = 0.42  # the all-pass constant that best fits the mel scale up to 8 kHz
-SPEECH_POINTS = 80  # twice the usual cepstral order: 41 Hz apart at 0 and 248 Hz at 8 kHz
 USABLE_BAND = 0.94  # of half the sample rate
-AIR_POINTS = 16  # from there to 24 kHz, at equal ratios
 
 
-def all_pass(radians: Doubles, alpha: float) -> Doubles:
-    """Warp frequencies towards the mel scale; `-alpha` undoes it."""
-    warped: Doubles = radians + 2 * np.arctan2(alpha * np.sin(radians), 1 - alpha * np.cos(radians))
-    return warped
-
-
-@lru_cache(maxsize=32)
 def frequencies(sample_rate: int) -> Doubles:
     """The grid in Hz. A lower rate's grid is the start of a higher rate's."""
-    speech = all_pass(np.linspace(0, np.pi, SPEECH_POINTS), -ALPHA) / np.pi
-    air = np.geomspace(1, 3, AIR_POINTS + 1)[1:]
-    grid: Doubles = (np.append(speech, air) * SPEECH_BAND_HZ).round(6)
-    grid = grid[grid <= sample_rate / 2]
-    grid.flags.writeable = False
-    return grid
+    return FREQUENCIES[: FREQUENCIES.searchsorted(sample_rate / 2, "right")]
 
 
 def band_points(sample_rate: int) -> int:
@@ -48,7 +35,7 @@ def cepstral_basis(points: int, order: int, alpha: float = ALPHA) -> tuple[Doubl
     and runs to pi at the last point.
     """
     grid = frequencies(16_000)[:points]
-    warped = all_pass(grid * (np.pi / 8000), alpha)
+    warped = all_pass(grid * (np.pi / SPEECH_BAND_HZ), alpha)
     warped *= np.pi / warped[-1]
     back = np.cos(np.outer(np.arange(order + 1), warped))
     spans = np.sqrt(np.convolve(np.diff(warped), [1, 1]))

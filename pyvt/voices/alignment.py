@@ -13,25 +13,26 @@ from pyvt.voices.speaker import Indices, Take
 if TYPE_CHECKING:
     from pyvt.voices.corpus import Map
 
-import os
-ORDER = int(os.environ.get("AORDER", 15))  # mel-cepstra that carry the words; higher ones carry the speaker
-ROUNDS = int(os.environ.get("ROUNDS", 2))  # of converting the source and aligning again
-LEVEL_WEIGHT = float(os.environ.get("LW", 0.5))  # the level varies far more than the other coefficients
+ORDER = 15  # mel-cepstra that carry the words; higher ones carry the speaker
+ROUNDS = 2  # of converting the source and aligning again
+LEVEL_WEIGHT = 0.5  # the level varies far more than the other coefficients
 FRAMES_PER_COMPONENT = 1500  # of the rough mapping, which must not learn its own misalignment
 MOST_COMPONENTS = 8
 MOST_FRAMES = 12_000
-MISMATCH = 0.93
-DEBUG = []
+# Contrasts (see `_contrast`): the same words give 0.5 to 0.85, or up to 0.93 in noise, and other
+# words give about 1. Between the two limits, a pair is judged against the rest of its folder.
+SURELY_SAME, SURELY_DIFFERENT = 0.86, 0.93
+OUTLYING = 0.15
 
 
 def align(
-    pairs: list[tuple[Take, Take]], band: int, map_: "Map", progress: Progress
+    pairs: list[tuple[Take, Take]], band: int, map_: "Map", jobs: int, progress: Progress
 ) -> list[Indices | None]:
     """Each pair's path as `(steps, 2)` frames, or None where the words differ."""
     sources, targets = (_features([pair[side] for pair in pairs], band) for side in (0, 1))
     contrasts = list(map_(_contrast, sources, targets))
-    DEBUG[:] = contrasts
-    kept = [i for i, contrast in enumerate(contrasts) if contrast < MISMATCH]
+    limit = np.clip(np.median(contrasts) + OUTLYING, SURELY_SAME, SURELY_DIFFERENT)
+    kept = [i for i, contrast in enumerate(contrasts) if contrast < limit]
     results: list[Indices | None] = [None] * len(pairs)
     if not kept:
         return results
@@ -39,7 +40,7 @@ def align(
     paths = list(map_(_path, sources, targets))
     for done in range(1, ROUNDS + 1):
         progress("aligning", done, ROUNDS + 1)
-        rough = _rough_mapping(sources, targets, paths)
+        rough = _rough_mapping(sources, targets, paths, jobs)
         paths = list(map_(_path, map_(rough.regress, sources), targets))
     progress("aligning", ROUNDS + 1, ROUNDS + 1)
     for i, path in zip(kept, paths, strict=True):
@@ -55,7 +56,7 @@ def _features(takes: list[Take], band: int) -> list[Floats]:
     cepstra = [take.rows[take.speech, :band] @ basis for take in takes]
     centred = [rows - rows.mean(axis=0) for rows in cepstra]
     spread = np.sqrt(sum((rows**2).sum(axis=0) for rows in centred) / sum(map(len, centred)))
-    scale = (spread + 1e-3) ** -float(os.environ.get("WH", 0.5))
+    scale = (spread + 1e-3) ** -0.5  # halfway to equal weights for all coefficients
     return [rows * scale for rows in centred]
 
 
@@ -69,7 +70,7 @@ def _contrast(x: Floats, y: Floats) -> float:
     return dtw(x, y, multiscale=True).cost / (dtw(x, y[::-1], multiscale=True).cost + 1e-9)
 
 
-def _rough_mapping(sources: list[Floats], targets: list[Floats], paths: list[Indices]) -> Gmm:
+def _rough_mapping(sources: list[Floats], targets: list[Floats], paths: list[Indices], jobs: int) -> Gmm:
     frames = sum(map(len, paths))
     stride = 1 + frames // MOST_FRAMES
     joint = np.concatenate(
@@ -78,4 +79,5 @@ def _rough_mapping(sources: list[Floats], targets: list[Floats], paths: list[Ind
             for x, y, path in zip(sources, targets, paths, strict=True)
         ]
     )
-    return Gmm.fit(joint, min(1 + frames // FRAMES_PER_COMPONENT, MOST_COMPONENTS), iterations=4)
+    components = min(1 + frames // FRAMES_PER_COMPONENT, MOST_COMPONENTS)
+    return Gmm.fit(joint, components, iterations=4, jobs=jobs)

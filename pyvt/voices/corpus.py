@@ -1,6 +1,7 @@
 """Parallel recordings, measured, checked and aligned: what every method trains on."""
 
 import math
+import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ SURVEYED = 8  # recordings that find a speaker's pitch range
 LEAST_VOICED = 20  # frames: a syllable
 RANGE_BELOW, RANGE_ABOVE = 2.0, 3.0  # ratios about the mean F0: from creak to an exclamation
 MOST_SPREAD = 1.6  # ratio of intonation ranges: beyond it the melody would be a caricature
-import os
+SCARCE_FRAMES = 1500
 SPREAD_PRIOR_FRAMES = 300  # about two sentences' voicing, for which an equal range is assumed
 
 
@@ -36,22 +37,33 @@ class Sentence(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """`map` is like the built-in, and may use threads."""
+    """`map` is like the built-in, and may use up to `jobs` threads."""
 
     sentences: list[Sentence]
     speakers: Speakers
     left_out: list[LeftOut]
     map: Map
+    jobs: int
+
+    @property
+    def scarcity(self) -> float:
+        """Near 1 for one sentence, 1/2 for about three, and near 0 from ten on."""
+        frames = sum(len(sentence.source.speech) for sentence in self.sentences)
+        return 1 / (1 + (frames / SCARCE_FRAMES) ** 2)
 
 
-def prepare(pairs: list[Pair], left_out: list[LeftOut], map_: Map, progress: Progress) -> Corpus:
+def prepare(
+    pairs: list[Pair], left_out: list[LeftOut], map_: Map, jobs: int, progress: Progress
+) -> Corpus:
     left_out = list(left_out)
-    lowest_rate = min(min(pair.source.sample_rate, pair.target.sample_rate) for pair in pairs)
-    band = _grid.usable_points(lowest_rate)
-    sides = [pair.source for pair in pairs], [pair.target for pair in pairs]
+    band = statistics.median_low(map(_band, pairs))
+    wide = [pair for pair in pairs if _band(pair) >= band]
+    sides = [pair.source for pair in wide], [pair.target for pair in wide]
     source_log_f0, target_log_f0 = map_(lambda side: _typical_log_f0(side, band), sides)
 
     def measure(pair: Pair) -> tuple[Take, Take] | str:
+        if _band(pair) < band:
+            return "its sample rate is lower than the others', and would dull the whole voice"
         try:
             return _take(pair.source, band, source_log_f0), _take(pair.target, band, target_log_f0)
         except Error as error:
@@ -67,7 +79,7 @@ def prepare(pairs: list[Pair], left_out: list[LeftOut], map_: Map, progress: Pro
     if not measured:
         raise TrainingError(f"no pair of recordings is usable: {left_out[-1].reason}")
 
-    paths = alignment.align([takes[1:] for takes in measured], band, map_, progress)
+    paths = alignment.align([takes[1:] for takes in measured], band, map_, jobs, progress)
     sentences = []
     for (name, source, target), path in zip(measured, paths, strict=True):
         if path is None:
@@ -80,7 +92,12 @@ def prepare(pairs: list[Pair], left_out: list[LeftOut], map_: Map, progress: Pro
             f"pairs, such as {left_out[-1].name}, the words seem to differ. "
             "Both speakers must read the same text in files of the same name"
         )
-    return Corpus(sentences, _speakers(sentences, source_log_f0, band), sorted(left_out), map_)
+    speakers = _speakers(sentences, source_log_f0, band)
+    return Corpus(sentences, speakers, sorted(left_out), map_, jobs)
+
+
+def _band(pair: Pair) -> int:
+    return _grid.usable_points(min(pair.source.sample_rate, pair.target.sample_rate))
 
 
 def _pitch_range(log_f0: float) -> tuple[float, float]:

@@ -12,50 +12,53 @@ from pyvt.voices.corpus import Corpus, Sentence
 from pyvt.voices.model import Model
 from pyvt.voices.speaker import Take
 
-import os
-E = lambda k, d: type(d)(os.environ.get(k, d))
-SENTENCES = E("EQS", 20)
-RESOLUTION_HZ = E("EQRES", 40.0)
+MOST_FRAMES = 24_000  # two minutes: by then the long-term spectrum has settled
+RESOLUTION_HZ = 40  # fine enough to see below the fundamental
+POWER = 1.2  # of the amplitudes that are averaged: loud frames count most, but not alone
+BLUR = 0.7  # points, as a Gaussian's deviation, with ample speech
+SCARCE_BLUR = 1.5  # points more with one sentence, whose spectrum is also that of its words
+SCARCE_DOUBT = 0.45  # the share of the correction that is then left out
+MOST_CUT, MOST_BOOST = 2.5, 1.5  # nepers
 
 
-def equaliser(model: Model, corpus: Corpus) -> Floats:
-    """Corrections to add for a description's voicing, log F0 and 1, as `(3, band)`."""
+def equaliser(model: Model, corpus: Corpus) -> tuple[Doubles, Doubles]:
+    """What to add to voiced and to unvoiced envelopes. It also keeps the input's loudness."""
     band = corpus.speakers.band
+    spans = np.gradient(_grid.frequencies(16_000))[:band]
 
-    def spectra(sentence: Sentence) -> Doubles:
-        audio, rate = sentence.source.recording.load()
-        heard = mono(audio, rate)
+    def spectra(sentence: Sentence) -> list[Doubles]:
+        """The converted and the target's spectra, each relative to a level of its own."""
+        (source, rate), wanted = _opening(sentence.source), _opening(sentence.target)
         plan = Plan(rate, best_latency(rate))
-        engine = plan.open([model.transform(plan, Parameters([1]))], 1)
-        converted = engine.render(heard)
-        audio, target_rate = sentence.target.recording.load()
-        wanted = mono(audio, target_rate)
-        return np.stack([
-            _long_term(heard, rate, sentence.source, band),
-            _long_term(converted, rate, sentence.source, band),
-            _long_term(wanted, target_rate, sentence.target, band),
-        ])
+        made = plan.open([model.transform(plan, Parameters([1]))], 1).render(source)
+        gain = np.log((source.var() + 1e-30) / (made.var() + 1e-30)) / 2
+        found = [_long_term(made, rate, sentence.source, band), _long_term(*wanted, sentence.target, band)]
+        levels = [(rows[0] ** (2 / POWER) @ spans) ** (POWER / 2) + 1e-30 for rows in found]
+        return [found[0] / levels[0], found[1] / levels[1], np.full((2, band), gain)]
 
-    chosen = corpus.sentences[:: max(1, len(corpus.sentences) // SENTENCES)][:SENTENCES]
-    found = np.array(list(corpus.map(spectra, chosen)))  # sentence, signal, class, band
-    spans = np.gradient(_grid.frequencies(16000))[:band]
-    P = E("EQP", 1.0)
-    level = (found[:, :, 0] ** (1 / P) @ spans) ** P
-    level[:, 1] = level[:, 0]
-    _, made, wanted = np.log((found / level[:, :, None, None]).mean(axis=0) + 1e-30) / (2 * P)
-    gap = wanted - made
-    if not E("EQU", 1):
-        gap[1] = gap[0]
-    smooth = np.exp(-0.5 * (np.subtract.outer(np.arange(band), np.arange(band)) / E("EQW", 1.0)) ** 2)
-    voiced, unvoiced = (gap @ (smooth / smooth.sum(axis=0))).clip(-2.5, 1.5) * E("EQA", 1.0)
-    return np.array([voiced - unvoiced, 0 * voiced, unvoiced], np.float32)
+    stride = 1 + sum(len(sentence.source.f0) for sentence in corpus.sentences) // MOST_FRAMES
+    made, wanted, gain = np.mean(list(corpus.map(spectra, corpus.sentences[::stride])), axis=0)
+    distances = np.subtract.outer(np.arange(band), np.arange(band))
+    blur = np.exp(-0.5 * (distances / (BLUR + SCARCE_BLUR * corpus.scarcity)) ** 2)
+    gaps = np.log((wanted + 1e-9) / (made + 1e-9)) / POWER @ (blur / blur.sum(axis=0))
+    trust = 1 - SCARCE_DOUBT * corpus.scarcity
+    voiced, unvoiced = trust * gaps.clip(-MOST_CUT, MOST_BOOST) + gain
+    return voiced, unvoiced
+
+
+def _opening(take: Take) -> tuple[Floats, int]:
+    audio, rate = take.recording.load()
+    signal = mono(audio[: MOST_FRAMES * Plan(rate, 0).hop], rate)
+    return signal - signal.mean(), rate
 
 
 def _long_term(signal: Floats, sample_rate: int, take: Take, band: int) -> Doubles:
+    """The mean spectra of voiced and of unvoiced speech, as `(2, band)`."""
     plan = Plan(sample_rate, 0)
     meter = EnvelopeMeter(sample_rate, plan.hop, plan.frequencies[:band])
-    frames = take.speech[::2]
+    frames = take.speech[take.speech < MOST_FRAMES][::2]
     rows = meter.track(signal, frames * plan.hop, np.full(len(frames), RESOLUTION_HZ, np.float32))
     voiced = take.f0[frames] > 0
     classes = np.stack([voiced, ~voiced])
-    return classes @ np.exp(2 * E("EQP", 1.0) * rows) / (classes.sum(axis=1, keepdims=True) + 1e-9)
+    means: Doubles = classes @ np.exp(POWER * rows) / (classes.sum(axis=1, keepdims=True) + 1e-9)
+    return means

@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,10 +17,23 @@ from pyvt.kernels import Gmm
 from pyvt.voices.corpus import Corpus
 from pyvt.voices.equaliser import equaliser
 from pyvt.voices.model import Model, Progress, Settings, Speakers, check_shape
+from pyvt.voices.speaker import Indices
+from pyvt.voices.tract import tract_ratio, voiced_envelopes, warp_matrix
 
-import os
-E = lambda k, d: type(d)(os.environ.get(k, d))
+M = TypeVar("M", bound="GmmModel")
+
 EXTRAS = 3  # after a description's envelope: voicing, log F0 and 1
+LAG_HOPS = 3  # back to the frame from which change is measured; the mapping never looks ahead
+DELTA_ORDER = 12  # of the mel-cepstra whose change is an input
+# Scales matter only to the first division into components, which should follow the target's sounds.
+TARGET_WEIGHT, LEVEL_WEIGHT = 2.0, 0.4
+VOICING_BLUR = 0.3
+PAUSE_SHARE = 0.1  # of the frames: enough to learn the target's silence
+MOST_FRAMES = 60_000  # five minutes of speech: it bounds time and memory
+FRAMES_PER_COMPONENT, MOST_COMPONENTS = 300, 64
+POOLED_FRAMES = 300  # the weight of the pooled covariance in each component's
+WARP_PRIOR = 1.2  # the weight of the warp against one sentence's own statistics
+MOST_STRETCH = 2.5  # of a coefficient: beyond it, the mapping predicts only noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +48,12 @@ class GmmModel(Model):
     lag_hops: int
     gmm: Gmm
     decoder: Floats
+    contrast: float
 
     def __post_init__(self) -> None:
         width, dimensions = self.speakers.band + EXTRAS, self.gmm.means.shape[1]
         _checks.integer("lag_hops", self.lag_hops, 1, 16)
+        _checks.number("contrast", self.contrast, 0, 2)
         check_shape("scatter", self.scatter, width, width)
         check_shape("encoder", self.encoder, range(1, 17), width, range(1, dimensions))
         outputs = dimensions - self.encoder.shape[2]
@@ -48,7 +64,7 @@ class GmmModel(Model):
         regression = self.gmm.regression(self.encoder.shape[2])
         encoder = self.narrowed_encoder(_grid.usable_points(plan.sample_rate))
         return GmmConversion(
-            parameters, self.speakers, points, encoder, self.lag_hops, regression, self.decoder
+            parameters, self.speakers, points, encoder, self.lag_hops, regression, self.decoder, self.contrast
         )
 
     def narrowed_encoder(self, points: int) -> Floats:
@@ -58,7 +74,7 @@ class GmmModel(Model):
             return self.encoder
         known = np.r_[:points, band : band + EXTRAS]
         ridge = 1e-3 * np.eye(len(known))
-        infer = np.linalg.lstsq(self.scatter[np.ix_(known, known)] + ridge, self.scatter[known])[0]
+        infer = np.linalg.lstsq(self.scatter[np.ix_(known, known)] + ridge, self.scatter[known], None)[0]
         narrowed: Floats = (infer @ self.encoder).astype(np.float32)
         return narrowed
 
@@ -70,70 +86,132 @@ class GmmSettings(Settings):
     Parameters
     ----------
     components
-        Of the mixture. By default, as many as the speech can support, up to 32.
+        Of the mixture. By default, as many as the speech can support, up to 64.
     order
-        Of the target's mel-cepstra.
+        Of the mel-cepstra, from 12 to 39.
     iterations
         Of expectation-maximisation.
     variance
-        How much of the target's variance to restore, from 0 to 1 and beyond.
+        From 0 to 2: how much of the target's variance to restore.
+    contrast
+        From 0 to 2: how much to deepen the valleys between formants.
+
+    Examples
+    --------
+    >>> voice = pyvt.train("alice/", "bob/", method=pyvt.GmmSettings(components=16))
     """
 
     components: int | None = None
-    order: int = E("ORDER", 39)
-    iterations: int = E("ITER", 10)
-    variance: float = E("GV", 1.0)
+    order: int = 39
+    iterations: int = 6
+    variance: float = 1.0
+    contrast: float = 1.1
+
+    def __post_init__(self) -> None:
+        if self.components is not None:
+            _checks.integer("components", self.components, 1, 256)
+        _checks.integer("order", self.order, DELTA_ORDER, 39)
+        _checks.integer("iterations", self.iterations, 0, 1000)
+        _checks.number("variance", self.variance, 0, 2)
+        _checks.number("contrast", self.contrast, 0, 2)
 
     def fit(self, corpus: Corpus, progress: Progress) -> Model:
-        band = corpus.speakers.band
-        lags, lag_hops = E("LAGS", 2), E("LAGHOPS", 2)
-        order = min(self.order, band // 2 + 2)
-        to_cepstra, from_cepstra = _grid.cepstral_basis(band, order)
-        context, target = aligned_frames(corpus, lags, lag_hops)
-        xo, do = E("XO", 24), E("DO", 12)
-        encoder = np.zeros((lags, band + EXTRAS, xo + 1 + (lags - 1) * (do + 1) + 2), np.float32)
-        encoder[0, :band, : xo + 1] = to_cepstra[:, : xo + 1]
-        for lag in range(1, lags):
-            at = xo + 1 + (lag - 1) * (do + 1)
-            encoder[lag - 1, :band, at : at + do + 1] = to_cepstra[:, : do + 1]
-            encoder[lag, :band, at : at + do + 1] = -to_cepstra[:, : do + 1]
-        encoder[0, band, -2] = encoder[0, band + 1, -1] = 1
-        if not E("VF", 1):
-            encoder = encoder[:, :, :-2]
-        x = context.reshape(len(context), -1) @ encoder.reshape(-1, encoder.shape[2])
-        if E("VF", 1):
-            x[:, -2] += np.random.default_rng(0).normal(0, 0.3, len(x))
-        y = target[:, :band] @ to_cepstra.astype(np.float32)
-        components = self.components or int(np.clip(len(x) // E("FPC", 600), 1, E("MAXC", 32)))
         progress("fitting", 0, 2)
-        gmm = Gmm.fit(np.hstack([x, y]), components, iterations=self.iterations, prior_frames=E("PRIOR", 60))
+        model = self.mapping(corpus, *aligned_frames(corpus, training_paths(corpus)))
         progress("fitting", 1, 2)
-        predicted = gmm.regress(x)
-        scale = (y.std(axis=0) / (predicted.std(axis=0) + 1e-6)).clip(1, E("GVMAX", 2.5)) ** self.variance
-        scale[0] = scale[0] ** E("GV0", 0.0)
-        decoder = np.zeros((order + 1 + EXTRAS, band), np.float32)
-        decoder[:-EXTRAS] = scale[:, None] * from_cepstra
-        decoder[-1] = (y.mean(axis=0) - scale * predicted.mean(axis=0)) @ from_cepstra
-        scatter = context[:, 0].T.astype(np.float64) @ context[:, 0] / len(context)
-        model = GmmModel(corpus.speakers, scatter, encoder, lag_hops, gmm, decoder)
-        for _ in range(E("EQN", 1)):
-            model = dataclasses.replace(model, decoder=model.decoder + np.pad(equaliser(model, corpus), [(order + 1, 0), (0, 0)]))
+        model = equalised(model, corpus)
         progress("fitting", 2, 2)
         return model
 
+    def mapping(self, corpus: Corpus, context: Floats, target: Floats) -> GmmModel:
+        """The model that leads from `aligned_frames`'s first result to its second."""
+        band = corpus.speakers.band
+        order = min(int(self.order), band // 2 + 2)
+        to_cepstra, from_cepstra = _grid.cepstral_basis(band, order)
+        scales = np.append(LEVEL_WEIGHT, np.ones(order)) * TARGET_WEIGHT
+        to_target, from_target = to_cepstra * scales, from_cepstra / scales[:, None]
+        encoder = _encoder(to_cepstra)
+        x = context.reshape(len(context), -1) @ encoder.reshape(-1, encoder.shape[2])
+        # Voicing is 0 or 1, and would otherwise split every component in two.
+        x[:, -2] += VOICING_BLUR * (-1) ** np.arange(len(x))
+        y = target[:, :band] @ to_target.astype(np.float32)
+        components = self.components or min(1 + len(x) // FRAMES_PER_COMPONENT, MOST_COMPONENTS)
+        gmm = Gmm.fit(
+            np.hstack([x, y]),
+            components,
+            iterations=self.iterations,
+            prior_frames=POOLED_FRAMES,
+            jobs=corpus.jobs,
+        )
+        ratio = tract_ratio(*voiced_envelopes(corpus), corpus.speakers)
+        warp = warp_matrix(ratio, _grid.frequencies(16_000)[:band])
+        gmm = _with_prior(gmm, x, encoder[0, :band, : order + 1], warp @ to_target, corpus.scarcity)
 
-def aligned_frames(corpus: Corpus, lags: int, lag_hops: int) -> tuple[Floats, Floats]:
-    """The source's `(frames, lags, width)` descriptions, and the target's `(frames, width)`."""
-    stride = 1 + sum(len(sentence.path) for sentence in corpus.sentences) // E("MOSTF", 40_000)
-    contexts, targets = [], []
+        # A conditional mean varies less than the target does, which sounds muffled.
+        predicted = gmm.regress(x[::3])
+        stretch = (y.std(axis=0) / (predicted.std(axis=0) + 1e-6)).clip(1, MOST_STRETCH)
+        stretch **= self.variance
+        decoder = np.zeros((order + 1 + EXTRAS, band), np.float32)
+        decoder[:-EXTRAS] = stretch[:, None] * from_target
+        decoder[-1] = (y.mean(axis=0) - stretch * predicted.mean(axis=0)) @ from_target
+        newest = context[::3, 0].astype(np.float64)
+        scatter = newest.T @ newest / len(newest)
+        contrast = float(self.contrast)
+        return GmmModel(corpus.speakers, scatter, encoder, LAG_HOPS, gmm, decoder, contrast)
+
+
+def training_paths(corpus: Corpus) -> list[Indices]:
+    """For each sentence, the `(steps, 2)` frames to train on: its speech, and some of its pauses."""
+    paths = []
     for _, source, target, path in corpus.sentences:
-        # Where one speaker lingers, the other's frame would be counted many times.
-        steps = np.diff(path, axis=0, prepend=-1) > 0
-        path = path[steps.all(axis=1) if E("DIAG", 0) else steps[:, 0]]
-        pauses = [np.setdiff1d(np.arange(len(take.f0)), take.speech) for take in (source, target)]
-        count = min(*map(len, pauses), len(path) // 10)
-        quiet = [frames[np.linspace(0, len(frames) - 1, count).astype(int)] for frames in pauses]
-        path = np.concatenate([path, np.stack(quiet, axis=1)])[::stride]
-        contexts.append(source.rows[(path[:, :1] - lag_hops * np.arange(lags)).clip(0)])
-        targets.append(target.rows[path[:, 1]])
-    return np.concatenate(contexts), np.concatenate(targets)
+        # Where the target lingers, the source's frame would be counted many times.
+        speech = path[np.diff(path[:, 0], prepend=-1) > 0]
+        count = min(len(source.pauses), len(target.pauses), int(PAUSE_SHARE * len(speech)))
+        pauses = [t.pauses[np.arange(count) * len(t.pauses) // count] for t in (source, target)]
+        paths.append(np.concatenate([speech, np.stack(pauses, axis=1)]))
+    stride = 1 + sum(map(len, paths)) // MOST_FRAMES
+    return [path[::stride] for path in paths]
+
+
+def aligned_frames(corpus: Corpus, paths: list[Indices]) -> tuple[Floats, Floats]:
+    """The source's descriptions now and earlier, `(frames, 2, width)`, and the target's."""
+    pairs = list(zip(corpus.sentences, paths, strict=True))
+    return (
+        np.concatenate([s.source.rows[(path[:, :1] - [0, LAG_HOPS]).clip(0)] for s, path in pairs]),
+        np.concatenate([s.target.rows[path[:, 1]] for s, path in pairs]),
+    )
+
+
+def equalised(model: M, corpus: Corpus) -> M:
+    """The model with the target's long-term spectrum, as measured on the engine's own output."""
+    voiced, unvoiced = equaliser(model, corpus)
+    decoder = model.decoder.copy()
+    decoder[-EXTRAS] += voiced - unvoiced
+    decoder[-1] += unvoiced
+    return dataclasses.replace(model, decoder=decoder)
+
+
+def _encoder(to_cepstra: Doubles) -> Floats:
+    """From two descriptions to mel-cepstra, the change of the low ones, voicing and log F0."""
+    band, count = to_cepstra.shape
+    encoder = np.zeros((2, band + EXTRAS, count + DELTA_ORDER + 3), np.float32)
+    encoder[0, :band, :count] = to_cepstra
+    encoder[0, :band, count:-2] = to_cepstra[:, : DELTA_ORDER + 1]
+    encoder[1, :band, count:-2] = -to_cepstra[:, : DELTA_ORDER + 1]
+    encoder[0, band, -2] = encoder[0, band + 1, -1] = 1
+    encoder[:, :, [0, count]] *= LEVEL_WEIGHT
+    return encoder
+
+
+def _with_prior(gmm: Gmm, x: Floats, to_source: Floats, to_target: Doubles, scarcity: float) -> Gmm:
+    """Draw each component's regression towards the vocal-tract warp.
+
+    This is what frames would add whose inputs vary independently and whose targets are the warped
+    inputs. It matters only with a sentence or two, which can't fill a full covariance.
+    """
+    inputs = x.shape[1]
+    guess = np.zeros((inputs, to_target.shape[1]))
+    guess[: to_source.shape[1]] = np.linalg.pinv(to_source) @ to_target
+    frames = np.hstack([np.eye(inputs), guess]) * x.std(axis=0)[:, None]
+    share = WARP_PRIOR * scarcity
+    return Gmm(gmm.weights, gmm.means, gmm.covariances + share * frames.T @ frames)

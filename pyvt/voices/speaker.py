@@ -1,6 +1,7 @@
 """One speaker's recordings, measured as the engine would measure them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -43,6 +44,10 @@ class Take:
         rows, loudness = descriptions(found.log_amplitude, found.f0, band, log_f0)
         return cls(recording, found.f0, rows, loudness, speech_frames(loudness))
 
+    @cached_property
+    def pauses(self) -> Indices:
+        return np.delete(np.arange(len(self.f0)), self.speech)
+
     @property
     def log_f0(self) -> Floats:
         """Of the frames that are clearly voiced speech."""
@@ -54,7 +59,8 @@ class Take:
 def speech_frames(loudness: Floats) -> Indices:
     if not len(loudness):
         return np.arange(0)
-    ranked = np.sort(loudness)
+    # Mains hum swings from frame to frame, so the floor is that of the peaks over its period.
+    ranked = np.sort(np.max([np.roll(loudness, lag) for lag in range(4)], axis=0))
     quiet, loud = ranked[len(ranked) // 30], ranked[-1 - min(len(ranked) // 30, 200)]
     depth_db = (loud - quiet) / NEPERS_PER_DB - NOISE_MARGIN_DB
     audible = loudness > loud - np.clip(depth_db, LEAST_RANGE_DB, SPEECH_RANGE_DB) * NEPERS_PER_DB

@@ -62,7 +62,7 @@ def train(
     progress = progress or (lambda stage, done, total: None)
     pairs, left_out = pair_recordings(source, target, sample_rate)
     with ThreadPoolExecutor(jobs) as threads:
-        corpus = prepare(pairs, left_out, threads.map if jobs > 1 else map, progress)
+        corpus = prepare(pairs, left_out, threads.map if jobs > 1 else map, jobs, progress)
         model = method.fit(corpus, progress)
     report = Report(
         repr(method),

@@ -71,7 +71,7 @@ def test_bad_tracks_are_refused(recording, tracks, message):
 @pytest.mark.parametrize("pair", ["bdl slt", "slt bdl", "SM1 TM1", "SF1 TF1"])
 def test_equalisation_brings_real_speakers_closer(data, pair):
     files = [sorted((data / "speakers" / name).glob("*.flac"))[:10] for name in pair.split()]
-    corpus = prepare(*pair_recordings(*files), map, lambda *_: None)
+    corpus = prepare(*pair_recordings(*files), map, 1, lambda *_: None)
     found = formant_warp.equalise(
         *formant_warp.aligned_envelopes(corpus), *formant_warp.aligned_formants(corpus)
     )
