@@ -4,9 +4,7 @@ import numpy as np
 
 from pyvt._native.dfw cimport Warp, warp_spectrum
 
-from pyvt.analysis._grid import SPEECH_BAND_HZ
-
-cdef float TOP_HZ = SPEECH_BAND_HZ
+cdef float TOP_HZ = 8000  # the end of the speech band, which stays put
 cdef float MOST_REACH = 0.45  # share of the way to a neighbour, so that the knots stay in order
 
 

@@ -5,7 +5,6 @@ after the lines is applied. Lines that change nothing then change nothing.
 """
 
 cimport cython
-from libc.math cimport logf
 
 import numpy as np
 
@@ -14,8 +13,8 @@ from pyvt._native.batch cimport MAX_ORDER, Row, gather, scatter
 from pyvt._native.conversion cimport Conversion
 from pyvt._native.lpc cimport levinson
 from pyvt._native.lsp cimport spread, to_lpc, to_lsp
-from pyvt._native.rows cimport padded, row_add, row_dot, row_exp, row_log, row_times_matrix
-from pyvt._native.grid cimport MOST_POINTS
+from pyvt._native.rows cimport padded, row_add, row_exp, row_log, row_times_matrix
+from pyvt._native.grid cimport MOST_POINTS, loudness
 from pyvt._native.transform cimport Frame
 
 cdef double EMPHASIS_HZ = 270  # a rise of 6 dB an octave from here undoes the glottal tilt
@@ -31,7 +30,6 @@ cdef class LspMeter:
     cdef int order, band
     cdef float* cosines
     cdef float* phasors
-    cdef float* spans
 
     def __init__(self, grid, int order):
         self.arena, self.order, self.band = Arena(), order, len(grid)
@@ -43,7 +41,6 @@ cdef class LspMeter:
         cosines[:, 0] *= 1 + NOISE_FLOOR
         phasors = np.zeros((order + 1, 2, MOST_POINTS))
         phasors[:, 0, : self.band], phasors[:, 1, : self.band] = np.cos(angles.T), np.sin(angles.T)
-        self.spans = self.arena.copy(spans)
         self.cosines, self.phasors = self.arena.copy(cosines), self.arena.copy(phasors)
 
     cdef void measure(self, const float* envelope, double* a, double* lsp) noexcept nogil:
@@ -73,11 +70,6 @@ cdef class LspMeter:
             parts[i] = parts[i] ** 2 + parts[MOST_POINTS + i] ** 2 + <float>1e-12
         row_log(parts, parts, -0.5, self.band)
         row_add(envelope, parts, sign, self.band)
-
-    cdef float loudness(self, const float* envelope) noexcept nogil:
-        cdef float powers[MOST_POINTS]
-        row_exp(powers, envelope, 2, self.band)
-        return 0.5 * logf(row_dot(powers, self.spans, self.band))
 
     def track(self, const float[:, ::1] envelopes):
         """The LSPs of each row."""
@@ -119,7 +111,7 @@ cdef class LspConversion(Conversion):
         if frame.f0:
             self.follow_lines(wanted)
             row_add(wanted, &self.tilt[0], 1, band)
-        level += self.meter.loudness(heard) - self.meter.loudness(wanted)
+        level += loudness(heard, band) - loudness(wanted, band)
         for i in range(band):
             wanted[i] += level
 

@@ -24,4 +24,4 @@ cdef class GmmConversion(Conversion):
     cdef float* outputs
     cdef float* scratch
 
-    cdef void refine(self, const Frame* frame, float* wanted) noexcept nogil
+    cdef void refine(self) noexcept nogil

@@ -113,10 +113,10 @@ cdef class GmmConversion(Conversion):
             padded(self.regression.inputs),
         )
         self.regression.predict(self.inputs, self.outputs, self.scratch)
+        self.refine()
         i = self.regression.outputs
         memcpy(self.outputs + i, self.context + self.band, EXTRAS * sizeof(float))
         row_times_matrix(wanted, self.outputs, self.decoder, i + EXTRAS, padded(self.band))
-        self.refine(frame, wanted)
         for i in range(self.band):
             wanted[i] = clamp(wanted[i], -30, 5)
         # A conditional mean fills the valleys between formants, which sounds muffled.
@@ -127,8 +127,8 @@ cdef class GmmConversion(Conversion):
         for i in range(self.band):
             wanted[i] += level
 
-    cdef void refine(self, const Frame* frame, float* wanted) noexcept nogil:
-        """A subclass's turn at the decoded envelope, which is relative to the speech level."""
+    cdef void refine(self) noexcept nogil:
+        """A subclass's turn at `outputs`, before they are decoded."""
 
 
 cdef _pad_rows(float* table, const float[:, :] rows):

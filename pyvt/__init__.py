@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pyvt.batch import process_files
     from pyvt.processors.convert import Convert
     from pyvt.processors.presets import load_preset, save_preset
+    from pyvt.voices.dfw_gmm import DfwGmmSettings
     from pyvt.voices.gmm import GmmSettings
     from pyvt.voices.lsp import LspSettings
     from pyvt.voices.training import train
@@ -31,6 +32,7 @@ else:
         "Convert": "pyvt.processors.convert",
         "load_preset": "pyvt.processors.presets",
         "save_preset": "pyvt.processors.presets",
+        "DfwGmmSettings": "pyvt.voices.dfw_gmm",
         "GmmSettings": "pyvt.voices.gmm",
         "LspSettings": "pyvt.voices.lsp",
         "render_world": "pyvt.voices.world",
@@ -52,6 +54,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Chain",
     "Convert",
+    "DfwGmmSettings",
     "Error",
     "FileError",
     "FormantShift",

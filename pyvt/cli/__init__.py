@@ -12,7 +12,7 @@ import click
 import pyvt
 
 # In the order of the help page. Each module is imported only when its command is needed.
-COMMANDS = ["demo", "train", "convert", "apply", "live", "evaluate", "listen", "info"]
+COMMANDS = ["demo", "train", "convert", "apply", "live", "evaluate", "listen", "papers", "info"]
 # The status that shells give a program stopped by Ctrl-C.
 INTERRUPTED = 128 + signal.SIGINT
 # Unicode's controls, bytes that aren't text, and line and paragraph breaks.

@@ -7,7 +7,8 @@ import numpy as np
 from pyvt import _checks, analysis
 from pyvt._checks import Doubles
 from pyvt._extras import import_extra
-from pyvt.analysis import Formants, _grid
+from pyvt._native.grid import SPEECH_BAND_HZ
+from pyvt.analysis import Formants
 from pyvt.analysis._features import frame_centres, mono
 from pyvt.errors import InvalidValueError
 from pyvt.kernels import stabilize_lsp
@@ -67,6 +68,6 @@ def frame_formants(recording: Recording, tracker: str | Tracker = "native") -> D
 
 def in_order(formants: Doubles) -> Doubles:
     """`(frames, 2, 4)` formants made fit for a warp: rising, apart and inside the band."""
-    per_hz = np.pi / _grid.SPEECH_BAND_HZ
+    per_hz = np.pi / SPEECH_BAND_HZ
     angles = stabilize_lsp(formants[:, 0] * per_hz, min_gap=LEAST_GAP_HZ * per_hz)
     return np.stack([angles / per_hz, formants[:, 1].clip(*BANDWIDTHS_HZ)], axis=1)

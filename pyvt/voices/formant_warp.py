@@ -5,18 +5,21 @@ Envelopes are `(frames, points)` on the engine's grid, and formants `(frames, 2,
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyvt._checks import Doubles, Floats
 from pyvt._native.formant_warp import move_formants
+from pyvt._native.grid import SPEECH_BAND_HZ
 from pyvt.analysis import _grid
 from pyvt.voices.corpus import Corpus, Sentence
 from pyvt.voices.formant_tracks import FORMANTS, Tracker, frame_formants
 
 ORDER = 39  # of the mel-cepstra that measure a warp's worth, as in the paper
 DB_PER_DISTANCE = 10 * np.sqrt(2) / np.log(10)
+MOST_FRAMES = 100_000  # eight minutes of speech: more is thinned, to bound memory
 PEAK_WIDTH_HZ = 400  # moves as a whole: a measured bandwidth is too noisy to stretch a peak by
 
 
@@ -39,26 +42,44 @@ class Equalised:
         return self.after_db < self.before_db
 
 
-def aligned_envelopes(corpus: Corpus) -> tuple[Floats, Floats]:
-    """The source's and the target's, for each step of each sentence's path."""
-    band, sentences = corpus.speakers.band, corpus.sentences
-    return (
-        np.concatenate([source.rows[path[:, 0], :band] for _, source, _, path in sentences]),
-        np.concatenate([target.rows[path[:, 1], :band] for _, _, target, path in sentences]),
-    )
+class Frames(NamedTuple):
+    """Aligned frames, as the equalisers take them."""
+
+    source: Floats
+    target: Floats
+    source_formants: Doubles
+    target_formants: Doubles
 
 
-def aligned_formants(corpus: Corpus, tracker: str | Tracker = "native") -> tuple[Doubles, Doubles]:
-    """The formants of the frames of `aligned_envelopes`."""
+def aligned_envelopes(corpus: Corpus, most_frames: int = MOST_FRAMES) -> tuple[Floats, Floats]:
+    """The source's and the target's, along each sentence's path."""
+    band, stride = corpus.speakers.band, _stride(corpus, most_frames)
+    pairs = [
+        [source.rows[path[::stride, 0], :band], target.rows[path[::stride, 1], :band]]
+        for _, source, target, path in corpus.sentences
+    ]
+    sources, targets = np.concatenate(pairs, axis=1)
+    return sources, targets
+
+
+def aligned_frames(
+    corpus: Corpus, tracker: str | Tracker = "native", most_frames: int = MOST_FRAMES
+) -> Frames:
+    """`aligned_envelopes` and their formants."""
+    stride = _stride(corpus, most_frames)
 
     def along_path(sentence: Sentence) -> list[Doubles]:
-        takes = zip((sentence.source, sentence.target), sentence.path.T, strict=True)
+        takes = zip((sentence.source, sentence.target), sentence.path[::stride].T, strict=True)
         return [frame_formants(take.recording, tracker)[frames] for take, frames in takes]
 
     # Praat and the user's code may not be safe on threads.
     each = corpus.map if tracker == "native" else map
-    source, target = np.concatenate(list(each(along_path, corpus.sentences)), axis=1)
-    return source, target
+    formants = np.concatenate(list(each(along_path, corpus.sentences)), axis=1)
+    return Frames(*aligned_envelopes(corpus, most_frames), *formants)
+
+
+def _stride(corpus: Corpus, most_frames: int) -> int:
+    return 1 + sum(len(sentence.path) for sentence in corpus.sentences) // most_frames
 
 
 def equalise_as_published(
@@ -97,7 +118,7 @@ def warp(envelopes: Floats, start: Doubles, end: Doubles) -> Floats:
 def _ignoring(formant: int, start: Doubles, end: Doubles) -> Doubles:
     """`start` with one formant put where its neighbours alone would take it from."""
     x, y = (
-        np.pad(formants[:, 0], [(0, 0), (1, 1)], constant_values=(0, _grid.SPEECH_BAND_HZ))
+        np.pad(formants[:, 0], [(0, 0), (1, 1)], constant_values=(0, SPEECH_BAND_HZ))
         for formants in (end, start)
     )
     below, above = formant, formant + 2

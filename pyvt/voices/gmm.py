@@ -1,8 +1,9 @@
 """The `gmm` method: a joint Gaussian mixture from the source's frames to the target's."""
 
 import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from pyvt.voices.equaliser import equaliser
 from pyvt.voices.model import Model, Progress, Settings, Speakers, check_shape
 from pyvt.voices.speaker import Indices
 from pyvt.voices.tract import tract_ratio, voiced_envelopes, warp_matrix
+
+if TYPE_CHECKING:
+    from pyvt.voices.gmm_paper import GmmPaperSettings
 
 M = TypeVar("M", bound="GmmModel")
 
@@ -63,9 +67,19 @@ class GmmModel(Model):
         points = len(plan.frequencies)
         regression = self.gmm.regression(self.encoder.shape[2])
         encoder = self.narrowed_encoder(_grid.usable_points(plan.sample_rate))
-        return GmmConversion(
-            parameters, self.speakers, points, encoder, self.lag_hops, regression, self.decoder, self.contrast
+        return self._conversion(
+            parameters,
+            self.speakers,
+            points,
+            encoder,
+            self.lag_hops,
+            regression,
+            self.decoder,
+            self.contrast,
         )
+
+    def _conversion(self, *arguments: Any) -> Transform:
+        return GmmConversion(*arguments)
 
     def narrowed_encoder(self, points: int) -> Floats:
         """For audio that lacks the top of the trained band, which is inferred from the rest."""
@@ -74,9 +88,22 @@ class GmmModel(Model):
             return self.encoder
         known = np.r_[:points, band : band + EXTRAS]
         ridge = 1e-3 * np.eye(len(known))
-        infer = np.linalg.lstsq(self.scatter[np.ix_(known, known)] + ridge, self.scatter[known], None)[0]
+        infer = np.linalg.lstsq(
+            self.scatter[np.ix_(known, known)] + ridge, self.scatter[known], None
+        )[0]
         narrowed: Floats = (infer @ self.encoder).astype(np.float32)
         return narrowed
+
+
+class Detour(NamedTuple):
+    """The form in which the mixture learns the target, where its formants are `ratio` times the
+    source's. `there` and `back` map `(inputs, outputs)`, and `model` makes a model that goes back.
+    """
+
+    ratio: float
+    there: Callable[[Floats, Floats], Floats] = lambda inputs, outputs: outputs
+    back: Callable[[Floats, Floats], Floats] = lambda inputs, outputs: outputs
+    model: Callable[..., GmmModel] = GmmModel
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,6 +142,13 @@ class GmmSettings(Settings):
         _checks.number("variance", self.variance, 0, 2)
         _checks.number("contrast", self.contrast, 0, 2)
 
+    @staticmethod
+    def paper(**options: Any) -> "GmmPaperSettings":
+        """The paper's baseline ORIG. `GmmPaperSettings` lists the options."""
+        from pyvt.voices.gmm_paper import GmmPaperSettings
+
+        return GmmPaperSettings(**options)
+
     def fit(self, corpus: Corpus, progress: Progress) -> Model:
         progress("fitting", 0, 2)
         model = self.mapping(corpus, *aligned_frames(corpus, training_paths(corpus)))
@@ -136,19 +170,20 @@ class GmmSettings(Settings):
         x[:, -2] += VOICING_BLUR * (-1) ** np.arange(len(x))
         y = target[:, :band] @ to_target.astype(np.float32)
         components = self.components or min(1 + len(x) // FRAMES_PER_COMPONENT, MOST_COMPONENTS)
+        detour = self._detour(corpus, encoder[0, :band], y)
         gmm = Gmm.fit(
-            np.hstack([x, y]),
+            np.hstack([x, detour.there(x, y)]),
             components,
             iterations=self.iterations,
             prior_frames=POOLED_FRAMES,
             jobs=corpus.jobs,
         )
-        ratio = tract_ratio(*voiced_envelopes(corpus), corpus.speakers)
-        warp = warp_matrix(ratio, _grid.frequencies(16_000)[:band])
+        warp = warp_matrix(detour.ratio, _grid.frequencies(16_000)[:band])
         gmm = _with_prior(gmm, x, encoder[0, :band, : order + 1], warp @ to_target, corpus.scarcity)
 
         # A conditional mean varies less than the target does, which sounds muffled.
-        predicted = gmm.regress(x[::3])
+        sample = x[::3].copy()
+        predicted = detour.back(sample, gmm.regress(sample))
         stretch = (y.std(axis=0) / (predicted.std(axis=0) + 1e-6)).clip(1, MOST_STRETCH)
         stretch **= self.variance
         decoder = np.zeros((order + 1 + EXTRAS, band), np.float32)
@@ -157,11 +192,15 @@ class GmmSettings(Settings):
         newest = context[::3, 0].astype(np.float64)
         scatter = newest.T @ newest / len(newest)
         contrast = float(self.contrast)
-        return GmmModel(corpus.speakers, scatter, encoder, LAG_HOPS, gmm, decoder, contrast)
+        return detour.model(corpus.speakers, scatter, encoder, LAG_HOPS, gmm, decoder, contrast)
+
+    def _detour(self, corpus: Corpus, to_inputs: Floats, outputs: Floats) -> Detour:
+        """`to_inputs` maps an envelope to the mixture's inputs, its mel-cepstra first."""
+        return Detour(tract_ratio(*voiced_envelopes(corpus), corpus.speakers))
 
 
 def training_paths(corpus: Corpus) -> list[Indices]:
-    """For each sentence, the `(steps, 2)` frames to train on: its speech, and some of its pauses."""
+    """For each sentence, the `(steps, 2)` frames to train on: its speech, and some pauses."""
     paths = []
     for _, source, target, path in corpus.sentences:
         # Where the target lingers, the source's frame would be counted many times.

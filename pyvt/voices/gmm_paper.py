@@ -15,7 +15,7 @@ from pyvt.voices.corpus import Corpus
 from pyvt.voices.formant_tracks import FORMANTS, Tracker, check_tracker, in_order
 from pyvt.voices.formant_warp import (
     aligned_envelopes,
-    aligned_formants,
+    aligned_frames,
     equalise_as_published,
     warp,
 )
@@ -142,15 +142,15 @@ class DfwGmmPaperSettings(GmmPaperSettings):
 
     def fit(self, corpus: Corpus, progress: Progress) -> Model:
         progress("fitting", 0, 1)
-        source, target = aligned_envelopes(corpus)
-        found = equalise_as_published(source, target, *aligned_formants(corpus, self.formants))
+        frames = aligned_frames(corpus, self.formants)
+        found = equalise_as_published(*frames)
         kept = found.kept
         if not kept.any():
             raise TrainingError(
                 "warping brings no frame of the target closer to the source: "
                 "check the formants, and that the two speakers differ"
             )
-        x = self._cepstra(source[kept])
+        x = self._cepstra(frames.source[kept])
         formants = np.hstack([found.source_formants, found.target_formants])[kept] / FORMANT_UNIT_HZ
         gmm = self._mixture(self.components, x, self._cepstra(found.target[kept]))
         formant_gmm = self._mixture(self.formant_components, x, formants.reshape(len(x), -1))

@@ -4,7 +4,6 @@ Two speakers have different numbers of formants in the band, so LSP number k is 
 resonance in both, and lines alone move formants the wrong way. After the warp it is.
 """
 
-import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -17,26 +16,19 @@ from pyvt._native.node import Parameters
 from pyvt._native.transform import Transform
 from pyvt.analysis import _grid
 from pyvt.engine import Plan
-from pyvt.errors import TrainingError
-from pyvt.kernels import dfw
 from pyvt.voices.corpus import Corpus
 from pyvt.voices.model import Model, Progress, Settings, Speakers, check_shape
+from pyvt.voices.tract import tract_ratio, voiced_envelopes, warp_matrix
 
 if TYPE_CHECKING:
     from pyvt.voices.lsp_paper import LspPaperSettings
 
 ORDERS = range(2, 25)  # the envelope's grid resolves no more
-RATIOS = np.geomspace(1 / 1.35, 1.35, 61)  # of formants, 1% apart: beyond any two adults'
-TRACT_PER_PITCH = 0.35  # log ratios: from men to women, formants rise by 1.2 and F0 by 1.7
-RATIO_PRIOR_FRAMES = 200  # a second of voicing, for which the ratio is guessed from the pitch
-KNEE = 0.75  # share of the band that the ratio scales; the rest stretches to fit
 DOWNWARD_REACH = 1.35  # a high voice's sparse harmonics hide its formants, so a filter falls short
-FORMANT_CEPSTRA = 3, 24  # mel-cepstra that hold the formants, without the tilt
 TILT_ORDER = 4  # of the mel-cepstra that one sentence's mean spectrum can be trusted for
 MOST_TILT = 3  # nepers, 26 dB
 SHARPENED = 4, 18  # mel-cepstra over which sharpening sets in, as the blur does
 LINE_PRIOR_FRAMES = 1000  # about three sentences' voicing, for which the lines change nothing
-MOST_FRAMES = 5000  # more would not change so few numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +54,7 @@ class LspModel(Model):
         grid = _grid.frequencies(16_000)[: self.speakers.band]
         points, band = len(plan.frequencies), min(len(grid), _grid.usable_points(plan.sample_rate))
         reach = DOWNWARD_REACH if self.ratio < 1 else 1
-        warp = _sharpened(_warp(self.ratio**reach, grid), self.sharpening)
+        warp = _sharpened(warp_matrix(self.ratio**reach, grid), self.sharpening)
         return LspConversion(
             parameters, self.speakers, points, band, grid, warp, self.lines, self.tilt
         )
@@ -102,12 +94,9 @@ class LspSettings(Settings):
         progress("fitting", 0, 1)
         band = corpus.speakers.band
         grid = _grid.frequencies(16_000)[:band]
-        source, target = _voiced_envelopes(corpus)
-        rise = corpus.speakers.target_log_f0 - corpus.speakers.source_log_f0
-        trust = len(source) / (len(source) + RATIO_PRIOR_FRAMES)
-        ratio = _tract_ratio(source, target, grid) ** trust
-        ratio *= math.exp((1 - trust) * TRACT_PER_PITCH * min(max(rise, -1), 1))
-        warped = source @ _warp(ratio, grid)
+        source, target = voiced_envelopes(corpus)
+        ratio = tract_ratio(source, target, corpus.speakers)
+        warped = source @ warp_matrix(ratio, grid)
         to_cepstra, from_cepstra = _grid.cepstral_basis(band, TILT_ORDER)
         gap = (target - warped).mean(axis=0) @ to_cepstra[:, 1:] @ from_cepstra[1:]
         tilt = gap.clip(-MOST_TILT, MOST_TILT).astype(np.float32)
@@ -115,37 +104,6 @@ class LspSettings(Settings):
         lines = _lines(meter.track(warped), meter.track(target - tilt))
         progress("fitting", 1, 1)
         return LspModel(corpus.speakers, ratio, float(self.sharpening), lines, tilt)
-
-
-def _voiced_envelopes(corpus: Corpus) -> tuple[Floats, Floats]:
-    """Of the aligned frames that both speakers voice."""
-    band, pairs = corpus.speakers.band, []
-    for _, source, target, path in corpus.sentences:
-        i, j = path[(source.f0[path[:, 0]] > 0) & (target.f0[path[:, 1]] > 0)].T
-        pairs.append([source.rows[i, :band], target.rows[j, :band]])
-    both = np.concatenate(pairs, axis=1)
-    if not both.size:
-        raise TrainingError("the speakers never voice the same sound: give more speech")
-    x, y = both[:, :: 1 + both.shape[1] // MOST_FRAMES]
-    return x, y
-
-
-def _tract_ratio(source: Floats, target: Floats, grid: Doubles) -> float:
-    """The ratio that best matches the frames, less their means, which the microphones colour."""
-    first, last = FORMANT_CEPSTRA
-    basis = _grid.cepstral_basis(len(grid), last)[0][:, first:].astype(np.float32)
-    source, wanted = source - source.mean(axis=0), (target - target.mean(axis=0)) @ basis
-    misses = [
-        np.linalg.norm(source @ (_warp(ratio, grid) @ basis) - wanted, axis=1).mean()
-        for ratio in RATIOS
-    ]
-    return float(RATIOS[np.argmin(misses)])
-
-
-def _warp(ratio: float, grid: Doubles) -> Floats:
-    """The matrix that scales an envelope's frequencies."""
-    knee = KNEE * grid[-1] / max(1, ratio)
-    return dfw(np.eye(len(grid)), [knee], [knee * ratio], 16_000, grid_hz=grid)
 
 
 def _sharpened(warp: Floats, amount: float) -> Floats:

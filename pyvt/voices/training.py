@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pyvt import _checks
 from pyvt.errors import InvalidValueError
 from pyvt.voices.corpus import prepare
+from pyvt.voices.dfw_gmm import DfwGmmSettings
 from pyvt.voices.gmm import GmmSettings
 from pyvt.voices.lsp import LspSettings
 from pyvt.voices.model import Progress, Settings
@@ -16,6 +17,7 @@ from pyvt.voices.voice import Report, Voice
 METHODS: dict[str, Callable[[], Settings]] = {
     "auto": GmmSettings,
     "gmm": GmmSettings,
+    "dfw-gmm": DfwGmmSettings,
     "lsp": LspSettings,
 }
 FRAMES_PER_SECOND = 200

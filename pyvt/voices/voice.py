@@ -15,6 +15,7 @@ from pyvt.voices.recordings import LeftOut
 # Each kind of model that a file may name, and its class. Only the one in use is imported.
 MODELS = {
     "gmm": ("pyvt.voices.gmm", "GmmModel"),
+    "dfw-gmm": ("pyvt.voices.dfw_gmm", "DfwGmmModel"),
     "gmm-paper": ("pyvt.voices.gmm_paper", "GmmPaperModel"),
     "dfw-gmm-paper": ("pyvt.voices.gmm_paper", "DfwGmmPaperModel"),
     "lsp": ("pyvt.voices.lsp", "LspModel"),

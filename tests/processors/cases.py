@@ -31,6 +31,7 @@ VOICE = {
     "GenderShift": lambda voice: GenderShift("female"),
     "Whisper": lambda voice: Whisper(),
     "Convert": lambda voice: Convert(voice()),
+    "Convert by dfw-gmm": lambda voice: Convert(voice("dfw-gmm")),
     "Convert by lsp": lambda voice: Convert(voice("lsp")),
     "fused": lambda voice: Chain([Convert(voice()), Chain([PitchShift(-3), FormantShift(0.9)])]),
 }

@@ -72,9 +72,7 @@ def test_bad_tracks_are_refused(recording, tracks, message):
 def test_equalisation_brings_real_speakers_closer(data, pair):
     files = [sorted((data / "speakers" / name).glob("*.flac"))[:10] for name in pair.split()]
     corpus = prepare(*pair_recordings(*files), map, 1, lambda *_: None)
-    found = formant_warp.equalise(
-        *formant_warp.aligned_envelopes(corpus), *formant_warp.aligned_formants(corpus)
-    )
+    found = formant_warp.equalise(*formant_warp.aligned_frames(corpus))
     assert found.kept.mean() >= 0.5
     assert found.after_db[found.kept].mean() <= 0.91 * found.before_db[found.kept].mean()
     assert found.after_db.mean() < found.before_db.mean()
