@@ -5,11 +5,10 @@ from libc.math cimport expf, logf
 from pyvt._native.grid cimport GRID_HZ
 from pyvt._native.rows cimport clamp, row_sum
 
-import os
 cdef int EDGE_POINTS = 5  # about 1 kHz, whose mean change goes on above the trained band
 # Below its new fundamental, voiced sound holds only traces of the old one and of uneven grains.
-cdef float UNDERTONE_CUT = float(os.environ.get("HP", 1.5))  # nepers, 13 dB
-cdef float UNDERTONE_EDGE = float(os.environ.get("HPE", 0.9))  # the share of F0 at which the cut starts
+cdef float UNDERTONE_CUT = 1.5  # nepers, 13 dB
+cdef float UNDERTONE_EDGE = 0.9  # the share of F0 at which the cut starts
 cdef float UNDERTONE_SLOPE = 0.3  # the share of F0 over which it sets in
 
 

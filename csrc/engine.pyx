@@ -3,7 +3,7 @@
 Everything happens once a hop, at fixed times, so where the host cuts its blocks changes nothing.
 Counting hops back from the newest sample, with all the time that it can use:
 
-    3   pitch, still open to revision
+    2   pitch, still open to revision
     8   settled pitch: marks, the input's envelope, the transforms
     15  overlap-add
     18  the envelope of that
@@ -31,7 +31,7 @@ from pyvt._native.transform cimport Cascade, Transform
 
 from pyvt._native.pitch import hop_length
 
-import os
+cdef int GRAIN_HOPS = 4  # of look-ahead that overlap-add gets before others: two male periods
 cdef int HISTORY_HOPS = 20  # beyond the latency: a grain may reach back three long periods
 
 
@@ -45,16 +45,14 @@ cdef class Engine(Node):
     cdef Reshaper reshaper
     cdef Tape excitation, mono_excitation
     cdef int hop, stride
-    cdef int mark_delay, envelope_delay, grain_delay, filter_delay  # in hops
+    cdef int pitch_delay, mark_delay, envelope_delay, grain_delay, filter_delay  # in hops
     cdef float* ready  # the hop being played, a row of `stride` for each channel
 
     def __init__(self, transforms, int sample_rate, int channels, int latency, frequencies):
         cdef Transform transform = reduce(Cascade, transforms)
         self.transform, self.channels, self.latency = transform, channels, latency
         self.share_latency(latency // hop_length(sample_rate) - 1)
-        self.pitch = PitchTracker(
-            sample_rate, transform.min_hz, transform.max_hz, min(int(os.environ.get("PD", PITCH_DELAY)), self.filter_delay)
-        )
+        self.pitch = PitchTracker(sample_rate, transform.min_hz, transform.max_hz, self.pitch_delay)
         self.hop = self.pitch.hop
         self.intake = Intake(channels, self.hop, latency + HISTORY_HOPS * self.hop)
         self.excitation = self.intake.audio
@@ -71,14 +69,15 @@ cdef class Engine(Node):
         self.reset()
 
     cdef share_latency(self, int hops):
-        cdef int lead = 0  # of overlap-add over the filter
-        if self.transform.maps_envelope:
-            lead = 1
+        cdef int settled = PITCH_DELAY + PITCH_SETTLING
+        cdef int lead = self.transform.maps_envelope  # of overlap-add over the filter
         if self.transform.exact:
-            lead = max(1, min(hops - int(os.environ.get("GD", 4)), (hops + 1) // 2, 1 + ENVELOPE_DELAY + SMOOTHING))
+            lead = max(1, min(hops - GRAIN_HOPS, (hops + 1) // 2, 1 + ENVELOPE_DELAY + SMOOTHING))
         self.filter_delay, self.grain_delay = hops, hops - lead
-        self.mark_delay = max(0, min(self.grain_delay - 5, PITCH_DELAY + PITCH_SETTLING))
-        self.envelope_delay = max(ENVELOPE_DELAY, min(hops - SMOOTHING, PITCH_DELAY + PITCH_SETTLING))
+        # A lopsided window that can be revised beats a centred one that can't.
+        self.pitch_delay = PITCH_DELAY if hops > settled else 1
+        self.mark_delay = max(0, min(self.grain_delay - GRAIN_HOPS - 1, settled))
+        self.envelope_delay = max(ENVELOPE_DELAY, min(hops - SMOOTHING - 1, settled))
 
     cdef int reset(self) except -1 nogil:
         self.transform.reset()

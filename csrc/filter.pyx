@@ -13,12 +13,13 @@ from pyvt._native.rows cimport MOST_LANES, row_add, row_dot
 cdef extern from "simd/filter.h" nogil:
     void spread "CHOSEN(spread)"(float*, const float*, const float*, int)
     void complex_exp "CHOSEN(complex_exp)"(float*, float*, int)
-    void complex_multiply "CHOSEN(complex_multiply)"(float*, float*, const float*, const float*, int)
+    void complex_multiply "CHOSEN(complex_multiply)"(
+        float*, float*, const float*, const float*, int
+    )
     void apply_window "CHOSEN(apply_window)"(float*, const float*, const float*, int)
     void shift_and_add "CHOSEN(shift_and_add)"(float*, const float*, float, int, int)
 
-import os
-cdef int FRAME_HOPS = int(os.environ.get("FRAME_HOPS", 6))  # at least: two of input, and 20 ms for a formant's ringing to die away
+cdef int FRAME_HOPS = 6  # at least: two of input, and 20 ms for a formant's ringing to die away
 
 
 @lru_cache(maxsize=32)

@@ -123,7 +123,7 @@ cdef class Synthesiser:
                 return False
         elif index + 1 == self.marker.count:  # no later mark yet: reuse this one, or predict
             centre += early.period * max(0, floor((place - centre) / early.period - 0.5))
-        elif late.time - place < self.headroom - 0.1 * early.period:
+        elif late.time - place < self.headroom - SLIP * self.width:
             # Blend the two periods. The late mark has slipped along the waveform, so each is cut
             # where its share of that slip puts it.
             grain.blend = (place - early.time) / (late.time - early.time)

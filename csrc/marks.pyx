@@ -7,14 +7,15 @@ from pyvt._native.pitch cimport lag_products, vertex
 from pyvt._native.rows cimport clamp, padded
 
 cdef extern from "simd/marks.h" nogil:
-    void energy_moments "CHOSEN(energy_moments)"(float*, const float*, int, float, float, float, int)
+    void energy_moments "CHOSEN(energy_moments)"(
+        float*, const float*, int, float, float, float, int
+    )
 
-import os
-cdef float SEARCH = float(os.environ.get("SEARCH", 0.1))  # periods either side of where F0 puts the next mark
-cdef float PULL = float(os.environ.get("PULL", 0.5))  # share of its distance from the pulse that a mark makes up
-cdef float MOST_PULL = float(os.environ.get("MOST_PULL", 0.08))  # periods
-cdef float EMPHASIS = float(os.environ.get("EMPHASIS", 0.9))
-cdef float OFFSET = float(os.environ.get("OFFSET", 0))
+cdef float SEARCH = 0.1  # periods either side of where F0 puts the next mark
+cdef float BEHIND = 0.75  # the share of the compared period that lies before its mark: less waiting
+cdef float PULL = 0.5  # the share of its distance from the pulse that a mark makes up
+cdef float MOST_PULL = 0.08  # periods: more would spoil the blend of neighbouring grains
+cdef float EMPHASIS = 0.9  # of a first difference, about 6 dB an octave
 
 
 @cython.final
@@ -54,9 +55,10 @@ cdef class Marker:
             return True
         period = self.sample_rate / f0
         time = self.searched + 0.25 * period
-        if time + 0.5 * period + 2 > self.signal.end:
+        if time + (1 - BEHIND) * period + 2 > self.signal.end:
             return False
         time += self.pulse_offset(time, period, &focus)
+        time = max(time, self.mark(self.count - 1).time + 1)
         self.mark(self.count)[0] = Mark(time, 0, period, False)
         self.count += 1
         return True
@@ -75,7 +77,7 @@ cdef class Marker:
         cdef float period = self.sample_rate / f0
         cdef int i, reach = <int>(SEARCH * period) + 1, length = <int>period, best = reach
         cdef int least = <int>(period + 0.5) - reach, lags = 2 * reach + 1
-        cdef int64_t start = <int64_t>(last.time - 0.5 * period)
+        cdef int64_t start = <int64_t>(last.time - BEHIND * period)
         if start + least + padded(lags) + length > self.signal.end:
             return False
         cdef const float* cycle = self.signal.at(0, start)
@@ -101,10 +103,10 @@ cdef class Marker:
         if the energy is gathered there and 0 if it is spread evenly.
         """
         cdef float[3] moments
-        cdef int64_t start = <int64_t>(time - 0.5 * period)
+        cdef int64_t start = <int64_t>(time - BEHIND * period)
         energy_moments(
             moments, self.signal.at(0, start), self.pitch.step, EMPHASIS,
-            (start - time) / period + OFFSET, 1 / period, <int>period,
+            (start - time) / period, 1 / period, <int>period,
         )
         cdef float x = moments[1] / (moments[0] + 1e-30), y = moments[2] / (moments[0] + 1e-30)
         focus[0] = min(1, 2 * sqrtf(x * x + y * y))

@@ -8,8 +8,8 @@ from pyvt._native.tape cimport Tape
 cdef enum:
     CANDIDATES = 6  # a frame's hypotheses, the first being "unvoiced"
     PITCH_FRAMES = 128  # frames remembered; a power of two
-    PITCH_DELAY = 3  # hops from a frame's centre to the newest sample that it needs
-    PITCH_SETTLING = 5  # later frames that may still revise a frame
+    PITCH_DELAY = 2  # hops from a frame's centre to the newest sample that it uses; 1 in a hurry
+    PITCH_SETTLING = 6  # later frames that may still revise a frame
     WINDOW_HOPS = 7
 
 
@@ -43,6 +43,7 @@ cdef class PitchTracker:
     cdef void advance(self, const float* end) noexcept nogil
     cdef void correlate(self, const float* end) noexcept nogil
     cdef void propose(self, PitchFrame* frame) noexcept nogil
+    cdef float unvoiced_merit(self, PitchFrame* frame, float clarity) noexcept nogil
     cdef void decide(self) noexcept nogil
 
     cdef inline PitchFrame* frame(self, int64_t index) noexcept nogil:

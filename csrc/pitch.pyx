@@ -20,15 +20,25 @@ cdef extern from "simd/pitch.h" nogil:
     void normalise_lags "CHOSEN(normalise_lags)"(float*, float**, const float*, int, int)
     int find_peaks "CHOSEN(find_peaks)"(int*, const float*, float, int)
 
-cdef float[32] P
-PP = dict(cut=1000., hp=60., half=0.010, rel=0.9, shift=0.0)
-def tune(values, **kw):
-    for i, v in enumerate(values):
-        P[i] = v
-    PP.update(kw)
-    _tables.cache_clear()
-
 cdef int WORKING_RATE = 8000  # Hz, at least: periods come out within a few cents
+LOW_PASS_HZ, HIGH_PASS_HZ = 1000, 80  # the band whose harmonics best survive noise and hum
+FILTER_S = 0.002
+# Half the correlation's window: at least 10 ms, and most of a period.
+HALF_WINDOW_S, HALF_WINDOW_LAGS = 0.01, 0.9
+
+# Merits and costs are in units of correlation, for one frame. Unvoiced has a merit that rises as a
+# frame is fainter than the recent voicing, and as more of it lies above the low band.
+cdef float UNVOICED = 0.53
+cdef float PER_QUIET_DB = 0.005, PER_FAINT_DB = 0.03, FAINT_DB = 21
+cdef float PER_HISS_DB = 0.007, MOST_HISS_DB = 20
+cdef float LEAST_PEAK = 0.2
+cdef float PER_OCTAVE = 0.07  # every multiple of a period correlates too, so the shortest must lead
+# A cost for each octave beyond USUAL_OCTAVES from the speaker's mean. A clear tone is let off.
+cdef float UNUSUAL = 0.5, USUAL_OCTAVES = 0.6
+cdef float TRUST_FRAMES = 12  # loud ones, after which that mean counts by half
+cdef float MEMORY = 0.995  # a voiced frame's decay of that mean: a second
+cdef float ONSET = 0.3, OFFSET = 1.2  # a cheap start and a dear end: voicing starts at once
+cdef float JUMP = 0.8  # for each octave between frames
 
 
 def hop_length(int sample_rate):
@@ -37,20 +47,41 @@ def hop_length(int sample_rate):
     return sample_rate // (200 * step) * step
 
 
+def _bell(x):
+    """A Hann window from -1 to 1."""
+    return np.cos(np.pi / 2 * np.clip(x, -1, 1)) ** 2
+
+
 @lru_cache(maxsize=32)
 def _tables(sample_rate, lags, delay):
     """The low-pass filter, and each recent hop's weight at each lag."""
-    count = padded(round(0.002 * sample_rate))
+    count = padded(round(FILTER_S * sample_rate))
     times = (np.arange(count) - (count - 1) / 2) / sample_rate
-    taps = np.sinc(2 * PP["cut"] * times) * np.cos(np.pi * np.clip(times / 0.0022, -0.5, 0.5)) ** 2
+    taps = np.sinc(2 * LOW_PASS_HZ * times) * _bell(times / (0.55 * FILTER_S))
     hop_s = hop_length(sample_rate) / sample_rate
     lag_s = np.arange(lags - 1, -1, -1) * (sample_rate // WORKING_RATE) / sample_rate
     # A product's moment lies midway between its two samples.
     age_s = (np.arange(WINDOW_HOPS)[:, None] + 0.5) * hop_s + lag_s / 2 + times[count - 1]
-    half_s = np.maximum(PP["half"], PP["rel"] * lag_s)
-    centre_s = np.maximum(delay * hop_s + PP["shift"], age_s[0] + 0.25 * half_s)
-    weights = np.cos(np.pi / 2 * np.clip((age_s - centre_s) / half_s, -1, 1)) ** 2
-    return taps / taps.sum(), weights
+    half_s = np.maximum(HALF_WINDOW_S, HALF_WINDOW_LAGS * lag_s)
+    centre_s = np.maximum(delay * hop_s, age_s[0] + 0.25 * half_s)
+    return taps / taps.sum(), _bell((age_s - centre_s) / half_s)
+
+
+cdef inline float _decibels(float ratio) noexcept nogil:
+    return 3.0103 * log2f(min(ratio, 1e30))
+
+
+cdef inline void _insert(PitchFrame* frame, float f0, float octaves, float score) noexcept nogil:
+    """Keep the best voiced hypotheses in order."""
+    cdef int slot = min(frame.count, CANDIDATES - 1)
+    if frame.count == CANDIDATES and score <= frame.score[slot]:
+        return
+    frame.count = slot + 1
+    while slot > 1 and frame.score[slot - 1] < score:
+        frame.f0[slot], frame.octaves[slot] = frame.f0[slot - 1], frame.octaves[slot - 1]
+        frame.score[slot] = frame.score[slot - 1]
+        slot -= 1
+    frame.f0[slot], frame.octaves[slot], frame.score[slot] = f0, octaves, score
 
 
 @cython.final
@@ -64,7 +95,7 @@ cdef class PitchTracker:
         self.rate = <float>sample_rate / self.step
         self.least_lag, self.most_lag = self.rate / max_hz, self.rate / min_hz
         self.lags = padded(<int>self.most_lag + 3)
-        self.pole = 1 - 6.2832 * PP["hp"] / self.rate
+        self.pole = 1 - 2 * np.pi * HIGH_PASS_HZ / self.rate
         taps, weights = _tables(sample_rate, self.lags, delay)
         self.tables, self.arena = Arena(), Arena()
         self.tap_count = len(taps)
@@ -122,49 +153,46 @@ cdef class PitchTracker:
 
     cdef void propose(self, PitchFrame* frame) noexcept nogil:
         """List the frame's hypotheses, the voiced ones best first, each with its own merit."""
-        cdef int i, slot, at = self.delay - 1
+        cdef int i
         cdef float* peak
-        cdef float shift, lag, octaves, score, height, clarity = 0
-        cdef float energy = 1e-30, full = 1e-30
-        for i in range(at, at + 2):
-            energy += self.rows[i][2 * self.lags - 1]
-            full += self.full_energies[i]
-        cdef float hiss_db = clamp(3.0103 * log2f(full / energy), 0, 20)
-        cdef float trust = self.usual.weight / (self.usual.weight + P[11] * sqrtf(self.loudest) + 1e-30)
-        frame.loudness = 0.5 * logf(energy)
+        cdef float shift, lag, octaves, height, unusual, clarity = 0
+        cdef float weight = self.usual.weight
+        cdef float trust = weight / (weight + TRUST_FRAMES * sqrtf(self.loudest) + 1e-30)
         frame.count, frame.f0[0] = 1, 0
-        for i in range(find_peaks(self.peaks, self.correlation, 0.2, self.lags)):
+        for i in range(find_peaks(self.peaks, self.correlation, LEAST_PEAK, self.lags)):
             peak = self.correlation + self.peaks[i]
             shift = vertex(peak)
             lag = self.lags - 1 - self.peaks[i] - shift
-            if lag < self.least_lag or lag > self.most_lag:
-                continue
-            octaves = log2f(self.rate / lag)
-            height = peak[0] + 0.25 * shift * (peak[1] - (peak - 1)[0])
-            clarity = max(clarity, height)
-            score = height + P[5] * (octaves - 7.3)
-            score -= P[6] * trust * clamp(fabsf(octaves - self.usual.value) - P[7], 0, 1) * (1 - P[12] * height * height)
-            slot = frame.count
-            if slot < CANDIDATES:
-                frame.count += 1
-            elif score > frame.score[slot - 1]:
-                slot -= 1
-            else:
-                continue
-            while slot > 1 and frame.score[slot - 1] < score:
-                frame.f0[slot], frame.octaves[slot] = frame.f0[slot - 1], frame.octaves[slot - 1]
-                frame.score[slot] = frame.score[slot - 1]
-                slot -= 1
-            frame.f0[slot], frame.octaves[slot], frame.score[slot] = self.rate / lag, octaves, score
-        self.loudest *= 0.97 if clarity > 0.9 and energy < 0.01 * self.loudest else 0.998
-        if clarity > 0.5:
-            if energy < 1e-8 * self.loudest:
-                self.loudest = 0
-            self.loudest = max(self.loudest, energy)
-        cdef float quiet_db = 3.0103 * log2f(max(self.loudest / energy, 1))
-        frame.score[0] = P[0] + P[1] * quiet_db + P[2] * max(quiet_db - P[3], 0) + P[4] * hiss_db
-        if frame.count > 1:
-            frame.score[0] += P[13] * P[5] * (frame.octaves[1] - 7.3)
+            if self.least_lag <= lag <= self.most_lag:
+                octaves = log2f(self.rate / lag)
+                height = peak[0] + 0.25 * shift * (peak[1] - (peak - 1)[0])
+                clarity = max(clarity, height)
+                unusual = clamp(fabsf(octaves - self.usual.value) - USUAL_OCTAVES, 0, 1)
+                height -= UNUSUAL * trust * unusual * (1 - height * height)
+                _insert(frame, self.rate / lag, octaves, height + PER_OCTAVE * octaves)
+        frame.score[0] = self.unvoiced_merit(frame, clarity)
+        if frame.count > 1:  # The lead of high octaves is not to decide the voicing.
+            frame.score[0] += PER_OCTAVE * frame.octaves[1]
+
+    cdef float unvoiced_merit(self, PitchFrame* frame, float clarity) noexcept nogil:
+        """Also follows the energy of recent voicing, and sets the frame's loudness."""
+        cdef int i
+        cdef float energy = 1e-30, full = 1e-30
+        for i in range(self.delay - 1, self.delay + 1):
+            energy += self.rows[i][2 * self.lags - 1]
+            full += self.full_energies[i]
+        frame.loudness = 0.5 * logf(energy)
+        # It falls by 2 dB a second, by 26 under a clear tone 20 dB down, and at once from 80 dB.
+        self.loudest *= 0.97 if clarity > 0.9 and energy < 1e-2 * self.loudest else 0.998
+        if clarity > 0.5 and not 1e-8 * self.loudest < energy < self.loudest:
+            self.loudest = energy
+        cdef float quiet_db = _decibels(max(self.loudest / energy, 1))
+        return (
+            UNVOICED
+            + PER_QUIET_DB * quiet_db
+            + PER_FAINT_DB * max(quiet_db - FAINT_DB, 0)
+            + PER_HISS_DB * clamp(_decibels(full / energy), 0, MOST_HISS_DB)
+        )
 
     cdef void decide(self) noexcept nogil:
         """Extend the best paths by the newest frame, and follow the best of them back."""
@@ -174,10 +202,10 @@ cdef class PitchTracker:
         cdef float best, score
         frame.chosen = 0
         for i in range(frame.count):
-            best, parent = before.score[0] - (P[8] if i else 0), 0
+            best, parent = before.score[0] - (ONSET if i else 0), 0
             for j in range(1, before.count):
                 score = before.score[j]
-                score -= P[9] * fabsf(frame.octaves[i] - before.octaves[j]) if i else P[10]
+                score -= JUMP * fabsf(frame.octaves[i] - before.octaves[j]) if i else OFFSET
                 if score > best:
                     best, parent = score, j
             frame.score[i] += best - before.score[before.chosen]
@@ -189,7 +217,7 @@ cdef class PitchTracker:
             before.chosen = frame.parent[frame.chosen]
             frame = before
         if frame.chosen:
-            weigh_in(&self.usual, frame.octaves[frame.chosen], frame.loudness, 0.995)
+            weigh_in(&self.usual, frame.octaves[frame.chosen], frame.loudness, MEMORY)
 
     def track(self, const float[::1] audio):
         """The settled F0 of each frame that is centred within `audio`."""
@@ -210,9 +238,3 @@ cdef class PitchTracker:
                 if frame >= 0:
                     f0[frame] = self.f0(frame)
         return result
-
-import os
-tune(eval(os.environ.get("PP", "[0.47, 0.005, 0.025, 21, 0.005, 0.07, 0.5, 0.6, 0.3, 0.7, 1.2, 12, 0.95, 1]")))
-for i in range(32):
-    if f"P{i}" in os.environ:
-        P[i] = float(os.environ[f"P{i}"])

@@ -13,8 +13,7 @@ from pyvt._native.transform cimport Frame
 
 cdef float MOST_BOOST = 4.6  # nepers, 40 dB: more would only raise an empty band's noise
 cdef float MOST_CUT = 9.2  # nepers, 80 dB: more would make the filter ring beyond its frame
-import os
-cdef float MOST_GAIN = float(os.environ.get("MOST_GAIN", 4))  # of a whole frame: a beep is no formant, whatever its envelope says
+cdef float MOST_GAIN = 4  # of a whole frame: a beep is no formant, whatever its envelope says
 
 
 @cython.final

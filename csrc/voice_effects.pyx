@@ -10,17 +10,22 @@ from pyvt._native.arena cimport Arena
 from pyvt._native.dfw cimport Warp, warp_spectrum
 from pyvt._native.rows cimport clamp, row_add
 from pyvt._native.running cimport RunningMean, weigh_in
-from pyvt._native.grid cimport MOST_POINTS, sharpen
+from pyvt._native.grid cimport FORMANT_REACH, GRID_HZ, MOST_POINTS, sharpen
 from pyvt._native.transform cimport Frame, Transform
 
-import os
 cdef float PITCH_MEMORY = 0.999  # a voiced hop's decay of the speaker's mean pitch: 5 s of voicing
-cdef float MALE_HZ = float(os.environ.get("MALE_HZ", 110)), FEMALE_HZ = float(os.environ.get("FEMALE_HZ", 210))  # typical speaking pitch
-cdef float TRACT_OCTAVES = float(os.environ.get("TRACT", 0.25))  # from a man's formants to a woman's: 19%
-
-
-cdef float SHARP = float(os.environ.get("SHARP", 0.5)), SHARPW = float(os.environ.get("SHARPW", 0)), VALW = float(os.environ.get("VALW", 0))
-cdef int SREACH = int(os.environ.get("SREACH", 6))
+cdef float MALE_OCTAVES = log2f(100), FEMALE_OCTAVES = log2f(215)  # of Hz: clear of the overlap
+cdef float MOST_OCTAVES = 1.5  # of a gender's pitch shift, even from a child or a bass
+cdef float TRACT_OCTAVES = 0.32  # from a man's formants to a woman's, and what a filter falls short
+cdef float FULL_TRACT_OCTAVES = 0.65  # of pitch shift, from which the formants move all the way
+cdef float TRUST_HOPS = 15  # of voicing, after which the speaker's mean counts by half
+# Averaging over the harmonic spacing blurs formants, so a plain warp would leave a trace of the old
+# ones and make weak new ones.
+cdef float BLUR_AT_200_HZ = 0.5  # the share of their relief that is lost
+cdef float NOISE_BLUR_HZ = 120  # the F0 that unvoiced sound is taken to have
+cdef int BLUR_REACH = 6  # points
+cdef float CONTRAST = 0.8  # the share by which the warped valleys are deepened
+cdef float FULL_SHARPENING_RATIO = 0.125  # away from 1; it fades out towards the neutral ratio
 
 
 @cython.final
@@ -50,33 +55,31 @@ cdef class PitchTransform(Transform):
 cdef class Warping(Transform):
     """The base of transforms that move the envelope along the frequency axis."""
 
-    cdef Arena arena
-    cdef float* grid
     cdef int points
+    cdef float top_hz
 
     def __init__(self, parameters, frequencies):
         super().__init__(parameters)
         self.maps_envelope = True
-        self.arena = Arena()
-        self.grid, self.points = self.arena.copy(frequencies), len(frequencies)
+        self.points, self.top_hz = len(frequencies), frequencies.max()
 
-    cdef void warp(self, Frame* frame, float* from_hz, float* to_hz, int knots, float far) noexcept nogil:
-        cdef float[MOST_POINTS] before
-        cdef Warp warp = Warp(from_hz, to_hz, knots, self.grid[self.points - 1])
+    cdef void warp(self, Frame* frame, Warp warp, float sharpening) noexcept nogil:
+        cdef float[MOST_POINTS] before, after
+        cdef float blur = BLUR_AT_200_HZ * min((frame.f0 or NOISE_BLUR_HZ) / 200, 1.2) ** 2
         memcpy(before, frame.envelope, sizeof(before))
-        cdef float[MOST_POINTS] after
-        sharpen(before, self.points, SREACH, far * SHARP, far * SHARP)
-        warp_spectrum(before, after, self.points, self.grid, warp)
-        sharpen(after, self.points, 8, far * SHARPW, far * VALW)
+        sharpen(before, self.points, BLUR_REACH, sharpening * blur, sharpening * blur)
+        warp_spectrum(before, after, self.points, GRID_HZ, warp)
+        sharpen(after, self.points, FORMANT_REACH, 0, sharpening * CONTRAST)
         row_add(after, before, -1, self.points)
         row_add(frame.envelope, after, 1, self.points)
 
     cdef void scale(self, Frame* frame, float ratio) noexcept nogil:
         """Move every frequency by `ratio`, but for the top tenth of the band, which gives way."""
-        cdef float from_hz = 0.9 * self.grid[self.points - 1] / max(ratio, 1)
+        cdef float from_hz = 0.9 * self.top_hz / max(ratio, 1)
         cdef float to_hz = from_hz * ratio
+        cdef float sharpening = min(fabsf(ratio - 1) / FULL_SHARPENING_RATIO, 1)
         if ratio != 1:
-            self.warp(frame, &from_hz, &to_hz, 1, min(1, 8 * fabsf(ratio - 1)))
+            self.warp(frame, Warp(&from_hz, &to_hz, 1, self.top_hz), sharpening)
 
 
 @cython.final
@@ -89,19 +92,27 @@ cdef class FormantTransform(Warping):
 
 @cython.final
 cdef class WarpTransform(Warping):
-    cdef float* from_hz
-    cdef float* to_hz
-    cdef int knots
+    cdef Arena arena
+    cdef Warp knots
+    cdef float sharpening
 
     def __init__(self, parameters, frequencies, from_hz, to_hz):
         super().__init__(parameters, frequencies)
-        if not np.array_equal(from_hz, to_hz):
-            self.from_hz, self.to_hz = self.arena.copy(from_hz), self.arena.copy(to_hz)
-            self.knots = len(from_hz)
+        self.arena = Arena()
+        moves = [
+            abs(to - start) / max(to, start, 1)
+            for start, to in zip(from_hz, to_hz)
+            if max(start, to) < self.top_hz
+        ]
+        self.sharpening = min(max(moves, default=0) / FULL_SHARPENING_RATIO, 1)
+        if self.sharpening:
+            self.knots = Warp(
+                self.arena.copy(from_hz), self.arena.copy(to_hz), len(from_hz), self.top_hz
+            )
 
     cdef void map_envelope(self, Frame* frame) noexcept nogil:
-        if self.knots:
-            self.warp(frame, self.from_hz, self.to_hz, self.knots, 1)
+        if self.sharpening:
+            self.warp(frame, self.knots, self.sharpening)
 
 
 @cython.final
@@ -113,23 +124,22 @@ cdef class GenderTransform(Warping):
 
     def __init__(self, parameters, frequencies, bint female):
         super().__init__(parameters, frequencies)
-        self.maps_pitch = True
-        self.exact = bool(int(os.environ.get("GEXACT", 0)))
-        self.goal, self.direction = log2f(FEMALE_HZ if female else MALE_HZ), 1 if female else -1
+        self.maps_pitch = self.exact = True
+        self.goal, self.direction = (FEMALE_OCTAVES, 1) if female else (MALE_OCTAVES, -1)
 
     cdef void reset(self) noexcept nogil:
         self.mean = RunningMean(0, 0, 0)
 
     cdef void hear(self, float f0, float loudness) noexcept nogil:
-        cdef float male = log2f(MALE_HZ), female = log2f(FEMALE_HZ)
         if f0:
             weigh_in(&self.mean, log2f(f0), loudness, PITCH_MEMORY)
         # The first syllable says little, so the speaker starts out as typical of the other gender.
-        cdef float heard = self.mean.weight * expf(-self.mean.loudness), trust = heard / (heard + 15)
-        cdef float usual = male + female - self.goal
-        cdef float distance = self.direction * (self.goal - usual - trust * (self.mean.value - usual))
-        self.octaves = self.direction * clamp(distance, 0, 1.5)
-        self.tract = self.direction * TRACT_OCTAVES * clamp(distance / (0.6 * (female - male)), 0, 1)
+        cdef float heard = self.mean.weight * expf(-self.mean.loudness)
+        cdef float speaker = MALE_OCTAVES + FEMALE_OCTAVES - self.goal
+        speaker += (self.mean.value - speaker) * heard / (heard + TRUST_HOPS)
+        cdef float distance = clamp(self.direction * (self.goal - speaker), 0, MOST_OCTAVES)
+        self.octaves = self.direction * distance
+        self.tract = self.direction * TRACT_OCTAVES * min(distance / FULL_TRACT_OCTAVES, 1)
 
     cdef float map_pitch(self, float f0) noexcept nogil:
         return f0 * exp2f(self.ramps[0].value * self.octaves)
