@@ -101,7 +101,8 @@ def pitch_periods(residual: Doubles, tracker: str) -> Doubles:
     highest = lags[peaks.argmax(axis=1)]
     earlier = np.where(lags <= highest[:, None] - SHORTEST_PERIOD, peaks, -np.inf)
     is_period = earlier.max(axis=1) > EARLIER_PEAK * peaks.max(axis=1)
-    return np.where(is_period, lags[earlier.argmax(axis=1)], highest).astype(np.float64)
+    periods: Doubles = np.where(is_period, lags[earlier.argmax(axis=1)], highest).astype(np.float64)
+    return periods
 
 
 def pitch_marks(periods: Doubles) -> NDArray[np.intp]:
