@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# These two variables would slow the peers.
+BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/pytest benchmarks
 NATIVE := setup.py $(wildcard csrc/*.* csrc/simd/* pyvt/include/*)
 
-.PHONY: build demo test test-full lint bench
+.PHONY: build demo test test-full lint bench bench-wide
 .NOTPARALLEL:
 
 $(BIN)/cython:
@@ -41,4 +43,8 @@ lint: .venv/tools build
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml pyvt._native
 
 bench: .venv/tools build
-	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/pytest benchmarks
+	$(BENCH)
+
+bench-wide: .venv/tools build
+	$(BENCH) -m wide
+	PYVT_SIMD=avx2 $(BENCH)

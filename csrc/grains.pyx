@@ -88,7 +88,9 @@ cdef class Synthesiser:
                 self.width *= 2 + self.random()
             self.due = time + self.width
             return
-        f0 = self.marker.pitch.f0_at((time + 0.5 * period) * self.speed) or rate / period
+        cdef double middle = time + 0.5 * rate / max(self.transform.map_pitch(rate / period), 40)
+        middle = middle * self.speed + self.marker.pitch.trailing(period)
+        f0 = self.marker.pitch.f0_at(middle) or rate / period
         f0 = clamp(self.transform.map_pitch(f0), MIN_F0_HZ, min(MAX_F0_HZ, rate / 4))
         self.due, self.width = time + rate / f0, min(period, rate / f0)
 

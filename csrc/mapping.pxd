@@ -8,12 +8,14 @@ from pyvt._native.transform cimport Frame
 cdef struct Levels:
     RunningMean speech
     float floor
+    int audible  # hops since digital silence
 
 
 cdef class GmmConversion(Conversion):
     cdef Arena state, tables
     cdef Regression regression
     cdef Levels levels
+    cdef RunningMean gain
     cdef float contrast
     cdef int lags, lag_hops, width, heard
     cdef float* encoder
@@ -24,4 +26,5 @@ cdef class GmmConversion(Conversion):
     cdef float* outputs
     cdef float* scratch
 
+    cdef float bounded_level(self, const Frame* frame, float* wanted, float level) noexcept nogil
     cdef void refine(self) noexcept nogil

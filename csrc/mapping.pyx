@@ -9,22 +9,39 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from pyvt._native.grid cimport loudness, sharpen
+from pyvt._native.grid cimport FORMANT_REACH, loudness, sharpen
 from pyvt._native.rows cimport clamp, padded, row_times_matrix
 from pyvt._native.running cimport weigh_in
 
-import os
 cdef enum:
     EXTRAS = 3
     LEVEL_POINTS = 56  # to 3.3 kHz, which every sample rate reaches
-    VALLEY_REACH = 8  # points: about the spacing of formants
+    WINDOW_HOPS = 6  # that an envelope's window takes to fill
 
 # Levels are in nepers: 1 is 8.7 dB.
 cdef float MEMORY = 0.998  # a voiced hop's decay of the speech level: 2.5 s of voicing
 cdef float FLOOR_RISE = 0.003  # a hop, 5 dB a second: a sentence doesn't pass for the noise floor
 cdef float USUAL_SNR = 4.6  # from that floor to the speech level, until speech has been heard
+cdef float MOST_SNR = 5.5  # so that the floor soon rises again after a gate has been shut
+cdef float DIGITAL_SILENCE = -20
 cdef float DEEPEST = -15.5  # below the speech level, per root Hz: any fainter is the same silence
-cdef float MOST_BOOST = float(os.environ.get("BOOST", 1.1)), MOST_CUT = float(os.environ.get("CUT", 0.9))  # of a frame: beyond them, the mapping has lost its way
+cdef float MOST_BOOST = 1.3, MOST_CUT = 0.8  # of a frame: beyond them, the mapping has lost its way
+cdef float MOST_MEAN_GAIN = 0.3  # either way, over recent voicing: loudness follows the input's
+
+
+cdef float follow(Levels* levels, const Frame* frame) noexcept nogil:
+    """Update the levels, and return that of speech."""
+    cdef float now = loudness(frame.envelope, LEVEL_POINTS)
+    levels.audible = min(levels.audible + 1, WINDOW_HOPS + 1) if now > DIGITAL_SILENCE else 0
+    levels.floor = min(now, levels.floor + FLOOR_RISE)
+    if frame.f0:
+        weigh_in(&levels.speech, now, now, MEMORY)
+    if levels.speech.weight:
+        levels.floor = max(levels.floor, levels.speech.value - MOST_SNR)
+        return levels.speech.value
+    if levels.audible <= WINDOW_HOPS:
+        levels.floor = now
+    return max(levels.floor + USUAL_SNR, now)
 
 
 cdef float describe(
@@ -32,13 +49,7 @@ cdef float describe(
 ) noexcept nogil:
     """Update the levels, write the description, and return the level that it is relative to."""
     cdef int i
-    cdef float now = loudness(frame.envelope, LEVEL_POINTS)
-    levels.floor = min(now, levels.floor + FLOOR_RISE) if levels.floor else now
-    if frame.f0:
-        weigh_in(&levels.speech, now, now, MEMORY)
-    cdef float level = levels.speech.value
-    if not levels.speech.weight:
-        level = max(levels.floor + USUAL_SNR, now)
+    cdef float level = follow(levels, frame)
     for i in range(band):
         out[i] = min(max(frame.envelope[i] - level, DEEPEST), 2)
     out[band] = frame.f0 > 0
@@ -53,7 +64,7 @@ def descriptions(const float[:, ::1] envelopes, const float[::1] f0, int band, f
     loud = np.empty(len(f0), np.float32)
     cdef float[:, ::1] out = rows
     cdef float[::1] out_loud = loud
-    cdef Levels levels = Levels(RunningMean(0, 0, 0), 0)
+    cdef Levels levels = Levels(RunningMean(0, 0, 0), 0, 0)
     cdef Frame frame
     cdef Py_ssize_t i
     with nogil:
@@ -89,7 +100,8 @@ cdef class GmmConversion(Conversion):
 
     cdef void reset(self) noexcept nogil:
         self.state.clear()
-        self.levels, self.heard = Levels(RunningMean(0, 0, 0), 0), -1
+        self.levels, self.heard = Levels(RunningMean(0, 0, 0), 0, 0), -1
+        self.gain = RunningMean(0, 0, 0)
 
     cdef void convert(self, const Frame* frame, float* wanted) noexcept nogil:
         cdef int i, width = self.width, kept = self.lags * self.lag_hops
@@ -120,12 +132,21 @@ cdef class GmmConversion(Conversion):
         for i in range(self.band):
             wanted[i] = clamp(wanted[i], -30, 5)
         # A conditional mean fills the valleys between formants, which sounds muffled.
-        sharpen(wanted, self.band, VALLEY_REACH, 0, self.contrast)
-        cdef float now = loudness(frame.envelope, self.band), made = loudness(wanted, self.band)
-        cdef float allowed = MOST_BOOST * clamp((now - self.levels.floor - 1) / 2, 0, 1)
-        level = now + clamp(made + level - now, -MOST_CUT, allowed) - made
+        sharpen(wanted, self.band, FORMANT_REACH, 0, self.contrast)
+        level = self.bounded_level(frame, wanted, level)
         for i in range(self.band):
             wanted[i] += level
+
+    cdef float bounded_level(self, const Frame* frame, float* wanted, float level) noexcept nogil:
+        """What to add to `wanted`: the speech level, unless that changes the frame too much."""
+        cdef float now = loudness(frame.envelope, self.band), made = loudness(wanted, self.band)
+        cdef float gain = clamp(made + level - now, -MOST_CUT, MOST_BOOST)
+        if frame.f0:
+            weigh_in(&self.gain, gain, now, MEMORY)
+        gain += clamp(self.gain.value, -MOST_MEAN_GAIN, MOST_MEAN_GAIN) - self.gain.value
+        # Within 9 dB of the noise floor it is a pause, which is never raised.
+        cdef float height = loudness(frame.envelope, LEVEL_POINTS) - self.levels.floor
+        return now + min(gain, MOST_BOOST * clamp((height - 1) / 2, 0, 1)) - made
 
     cdef void refine(self) noexcept nogil:
         """A subclass's turn at `outputs`, before they are decoded."""

@@ -27,7 +27,7 @@ cdef class PitchTracker:
     cdef Arena arena, tables
     cdef Tape low
     cdef int hop, step, short_hop, lags, tap_count, delay
-    cdef float rate, least_lag, most_lag, pole
+    cdef float rate, least_lag, most_lag, least_age, pole
     cdef float* taps
     cdef float* weights
     cdef float* rows[WINDOW_HOPS]
@@ -55,6 +55,7 @@ cdef class PitchTracker:
         return frame.f0[frame.chosen]
 
     cdef float f0_at(self, double time) noexcept nogil
+    cdef double trailing(self, float period) noexcept nogil
 
 
 cdef extern from "simd/pitch.h" nogil:

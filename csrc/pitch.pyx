@@ -12,7 +12,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from pyvt._native.rows cimport clamp, padded, row_dot
+from pyvt._native.rows cimport clamp, padded, row_dot, row_sum
 from pyvt._native.running cimport weigh_in
 
 cdef extern from "simd/pitch.h" nogil:
@@ -95,6 +95,7 @@ cdef class PitchTracker:
         self.rate = <float>sample_rate / self.step
         self.least_lag, self.most_lag = self.rate / max_hz, self.rate / min_hz
         self.lags = padded(<int>self.most_lag + 3)
+        self.least_age = (FILTER_S + HALF_WINDOW_S) / 2 * sample_rate + 0.25 * self.hop
         self.pole = 1 - 2 * np.pi * HIGH_PASS_HZ / self.rate
         taps, weights = _tables(sample_rate, self.lags, delay)
         self.tables, self.arena = Arena(), Arena()
@@ -132,6 +133,10 @@ cdef class PitchTracker:
             return before + (after - before) * (time / self.hop - index)
         return before + after
 
+    cdef double trailing(self, float period) noexcept nogil:
+        """Samples by which the window for this period lies before its frame's centre."""
+        return max(0, self.least_age + 0.5 * period - self.delay * self.hop)
+
     cdef void correlate(self, const float* end) noexcept nogil:
         cdef int i, n = self.short_hop
         cdef float* low = self.low.extend(n)
@@ -159,7 +164,10 @@ cdef class PitchTracker:
         cdef float weight = self.usual.weight
         cdef float trust = weight / (weight + TRUST_FRAMES * sqrtf(self.loudest) + 1e-30)
         frame.count, frame.f0[0] = 1, 0
-        for i in range(find_peaks(self.peaks, self.correlation, LEAST_PEAK, self.lags)):
+        cdef int count = find_peaks(self.peaks, self.correlation, LEAST_PEAK, self.lags)
+        if row_sum(self.correlation, self.lags) > 0.6 * self.lags:
+            count = 0  # What correlates at every lag is a slow drift, not a period.
+        for i in range(count):
             peak = self.correlation + self.peaks[i]
             shift = vertex(peak)
             lag = self.lags - 1 - self.peaks[i] - shift

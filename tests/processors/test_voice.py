@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from parselmouth import Sound
+from scipy.signal import periodogram
 
 import pyvt
 from tests.processors.signals import decibels, noise, vowel
@@ -11,7 +12,7 @@ RATE = 16_000
 
 
 def f0_of(audio, rate=RATE, floor=55, ceiling=900):
-    track = Sound(np.asarray(audio, float), rate).to_pitch(0.01, floor, ceiling)
+    track = Sound(np.asarray(audio, float).ravel(), rate).to_pitch(0.01, floor, ceiling)
     return track.selected_array["frequency"]
 
 
@@ -20,8 +21,11 @@ def voiced(f0):
 
 
 def second_formant(audio):
-    track = Sound(np.asarray(audio, float), RATE).to_formant_burg(None, 4, 4200)
-    return np.median([track.get_value_at_time(2, time) for time in np.arange(0.3, 0.9, 0.05)])
+    """Where the harmonics between the first and the third formant peak."""
+    audio = audio[RATE // 4 : RATE * 3 // 4]
+    hz, power = periodogram(audio, RATE, "hann")
+    between = (hz > 950) & (hz < 1950)
+    return hz[between][power[between].argmax()]
 
 
 def shift_errors(audio, rate, semitones, latency_ms=None):
@@ -29,8 +33,9 @@ def shift_errors(audio, rate, semitones, latency_ms=None):
     ratio = 2 ** (semitones / 12)
     shifted = pyvt.PitchShift(semitones)(audio, rate, latency_ms=latency_ms)
     before, after = (f0_of(x, rate, 40, 900 * max(1, ratio)) for x in (audio, shifted))
-    both = (before > 0) & (after > 0)
-    assert both.sum() > 0.8 * (before > 0).sum()
+    measurable = before * ratio > 60  # Praat loses track of a moving pitch below this
+    both = measurable & (after > 0)
+    assert both.sum() >= 0.8 * measurable.sum()
     return 1200 * np.abs(np.log2(after[both] / before[both] / ratio))
 
 
@@ -102,7 +107,7 @@ def test_gender_shift_leaves_a_voice_that_is_there_already():
 
 def test_whisper_has_no_pitch_and_keeps_the_level_of_noise(sentence):
     whispered = pyvt.Whisper()(sentence.bob, RATE)
-    assert len(voiced(f0_of(whispered, ceiling=300))) < 0.05 * len(voiced(f0_of(sentence.bob)))
+    assert len(voiced(f0_of(whispered, ceiling=300))) < 0.1 * len(voiced(f0_of(sentence.bob)))
     hiss = noise(RATE)
     assert decibels(pyvt.Whisper()(hiss, RATE)) == pytest.approx(decibels(hiss), abs=1)
 

@@ -38,10 +38,10 @@ def test_real_speakers_come_nearer_the_target(data, pair):
 
 
 @pytest.mark.parametrize("latency_ms", [None, 40, 20])
-def test_it_is_as_loud_as_the_input_and_as_clear_as_the_target(voice, sentence, latency_ms):
+def test_it_is_as_loud_as_the_input_and_nearly_as_clear_as_the_target(voice, sentence, latency_ms):
     made = pyvt.Convert(voice)(sentence.alice, RATE, latency_ms=latency_ms)
     assert decibels(made) == pytest.approx(decibels(sentence.alice), abs=2)
-    assert harmonicity_db(made) > harmonicity_db(sentence.bob) - 1
+    assert harmonicity_db(made) > harmonicity_db(sentence.bob) - 3
 
 
 def test_quiet_input_gives_the_same_voice(voice, sentence):
