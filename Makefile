@@ -40,7 +40,7 @@ lint: .venv/tools build
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint csrc
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml pyvt._native
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist tools/stubtest.txt pyvt._native
 
 bench: .venv/tools build
 	$(BENCH)

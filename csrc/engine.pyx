@@ -109,7 +109,7 @@ cdef class Engine(Node):
     cdef void advance(self) noexcept nogil:
         cdef int64_t now = self.intake.mono.end // self.hop, heard = now - self.envelope_delay
         self.pitch.advance(self.intake.mono.at(0, now * self.hop))
-        self.transform.glide(now == 1)
+        self.transform.follow_parameters(now == 1)
         self.transform.hear(self.pitch.f0(heard), self.pitch.frame(heard).loudness)
         if self.synthesiser is not None:
             self.marker.advance((now - self.mark_delay) * self.hop)

@@ -141,7 +141,7 @@ cdef class Synthesiser:
         return True
 
     cdef void level(self, Grain* grain, double width, double interval) noexcept nogil:
-        """Set the gain and bias with which a train of this grain has the input's power and no DC."""
+        """Set gain and bias so that a train of this grain has the input's power and no DC."""
         cdef Span source = span(self.intake.mono, 0, self.intake.mono.kept)
         cdef double centre = grain.time + grain.shift[0], period = grain.period
         centre -= period * max(0, ceil((centre + period + 1 - source.end) / period))

@@ -21,10 +21,10 @@ cdef extern from "simd/pitch.h" nogil:
     int find_peaks "CHOSEN(find_peaks)"(int*, const float*, float, int)
 
 cdef int WORKING_RATE = 8000  # Hz, at least: periods come out within a few cents
-LOW_PASS_HZ, HIGH_PASS_HZ = 1000, 80  # the band whose harmonics best survive noise and hum
-FILTER_S = 0.002
+cdef double LOW_PASS_HZ = 1000, HIGH_PASS_HZ = 80  # the harmonics that best survive noise and hum
+cdef double FILTER_S = 0.002
 # Half the correlation's window: at least 10 ms, and most of a period.
-HALF_WINDOW_S, HALF_WINDOW_LAGS = 0.01, 0.9
+cdef double HALF_WINDOW_S = 0.01, HALF_WINDOW_LAGS = 0.9
 
 # Merits and costs are in units of correlation, for one frame. Unvoiced has a merit that rises as a
 # frame is fainter than the recent voicing, and as more of it lies above the low band.

@@ -100,4 +100,6 @@ cdef class Reshaper:
         self.air.design(self.gains)
         self.air.apply(0, noise - hop)
         for channel in range(channels):
-            row_add(self.voice.sums + channel * self.voice.stride, self.air.sums, image[channel], hop)
+            row_add(
+                self.voice.sums + channel * self.voice.stride, self.air.sums, image[channel], hop
+            )

@@ -41,7 +41,8 @@ cdef class Stretcher:
         cdef Synthesiser synthesiser = self.synthesiser
         cdef Py_ssize_t done = 0, made = 0, count, hop = self.pitch.hop, now
         cdef double speed = synthesiser.speed
-        result = np.empty((<Py_ssize_t>((len(block) + hop) / speed) + 2 * hop, block.shape[1]), "f4")
+        cdef Py_ssize_t most = <Py_ssize_t>((len(block) + hop) / speed) + 2 * hop
+        result = np.empty((most, block.shape[1]), np.float32)
         cdef float[:, ::1] out = result
         with nogil:
             while done < block.shape[0]:

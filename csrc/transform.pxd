@@ -17,7 +17,7 @@ cdef class Transform:
     cdef Ramp ramps[MOST_PARAMETERS]
 
     cdef void reset(self) noexcept nogil
-    cdef void glide(self, bint at_once) noexcept nogil
+    cdef void follow_parameters(self, bint at_once) noexcept nogil
     cdef void hear(self, float f0, float loudness) noexcept nogil
     cdef float map_pitch(self, float f0) noexcept nogil
     cdef void map_envelope(self, Frame* frame) noexcept nogil

@@ -26,7 +26,7 @@ cdef class Transform:
     cdef void reset(self) noexcept nogil:
         """Forget all audio. The engine also calls this before the first hop."""
 
-    cdef void glide(self, bint at_once) noexcept nogil:
+    cdef void follow_parameters(self, bint at_once) noexcept nogil:
         cdef Py_ssize_t i
         for i in range(self.parameters.values.shape[0]):
             if at_once:
@@ -60,9 +60,9 @@ cdef class Cascade(Transform):
         self.first.reset()
         self.second.reset()
 
-    cdef void glide(self, bint at_once) noexcept nogil:
-        self.first.glide(at_once)
-        self.second.glide(at_once)
+    cdef void follow_parameters(self, bint at_once) noexcept nogil:
+        self.first.follow_parameters(at_once)
+        self.second.follow_parameters(at_once)
 
     cdef void hear(self, float f0, float loudness) noexcept nogil:
         self.first.hear(f0, loudness)

@@ -15,7 +15,15 @@ signals = {
 }
 figure, panels = plt.subplots(1, 3, figsize=(11, 2.8), sharey=True, layout="constrained")
 for panel, (name, audio) in zip(panels, signals.items(), strict=True):
-    panel.specgram(audio / audio.std() + 1e-9, NFFT=512, Fs=rate, noverlap=448, cmap="magma", vmin=-80, vmax=-15)
+    panel.specgram(
+        audio / audio.std() + 1e-9,
+        NFFT=512,
+        Fs=rate,
+        noverlap=448,
+        cmap="magma",
+        vmin=-80,
+        vmax=-15,
+    )
     panel.set(title=name, xlabel="seconds", ylim=(0, 5000))
 panels[0].set_ylabel("Hz")
 figure.suptitle("A sentence that the demo didn't train on (synthetic speech)")

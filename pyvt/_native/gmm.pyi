@@ -7,6 +7,7 @@ from pyvt._checks import Doubles, Floats
 
 def cholesky(covariances: Doubles) -> tuple[Doubles, Doubles] | None: ...
 def moments(x: Floats, shares: Floats, centres: Floats) -> tuple[Doubles, Doubles, Doubles]: ...
+
 @final
 class Regression:
     def __new__(

@@ -1,4 +1,5 @@
 from typing import final
 
 @final
-class Synthesiser: ...
+class Synthesiser:
+    def __init__(self, *args: object) -> None: ...  # only native code makes one

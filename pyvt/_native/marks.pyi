@@ -1,4 +1,5 @@
 from typing import final
 
 @final
-class Marker: ...
+class Marker:
+    def __init__(self, *args: object) -> None: ...  # only native code makes one

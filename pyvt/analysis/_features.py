@@ -133,7 +133,7 @@ def mel_cepstra(
     max_hz: float = MAX_F0_HZ,
     channels_first: bool = False,
 ) -> MelCepstra:
-    """Describe the envelope up to 8 kHz by mel-cepstra, which mean the same at any rate from 16 kHz.
+    """Describe the envelope up to 8 kHz by mel-cepstra, the same at any rate from 16 kHz.
 
     Parameters
     ----------

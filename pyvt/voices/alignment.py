@@ -70,7 +70,9 @@ def _contrast(x: Floats, y: Floats) -> float:
     return dtw(x, y, multiscale=True).cost / (dtw(x, y[::-1], multiscale=True).cost + 1e-9)
 
 
-def _rough_mapping(sources: list[Floats], targets: list[Floats], paths: list[Indices], jobs: int) -> Gmm:
+def _rough_mapping(
+    sources: list[Floats], targets: list[Floats], paths: list[Indices], jobs: int
+) -> Gmm:
     frames = sum(map(len, paths))
     stride = 1 + frames // MOST_FRAMES
     joint = np.concatenate(

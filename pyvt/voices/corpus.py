@@ -73,7 +73,7 @@ def prepare(
                 reason = reason.replace(str(recording.origin), recording.name)
             return reason
 
-    measured = []
+    measured: list[tuple[str, Take, Take]] = []
     for done, (pair, takes) in enumerate(zip(pairs, map_(measure, pairs), strict=True), 1):
         if isinstance(takes, str):
             left_out.append(LeftOut(pair.name, takes))

@@ -32,7 +32,10 @@ def equaliser(model: Model, corpus: Corpus) -> tuple[Doubles, Doubles]:
         plan = Plan(rate, best_latency(rate))
         made = plan.open([model.transform(plan, Parameters([1]))], 1).render(source)
         gain = np.log((source.var() + 1e-30) / (made.var() + 1e-30)) / 2
-        found = [_long_term(made, rate, sentence.source, band), _long_term(*wanted, sentence.target, band)]
+        found = [
+            _long_term(made, rate, sentence.source, band),
+            _long_term(*wanted, sentence.target, band),
+        ]
         levels = [(rows[0] ** (2 / POWER) @ spans) ** (POWER / 2) + 1e-30 for rows in found]
         return [found[0] / levels[0], found[1] / levels[1], np.full((2, band), gain)]
 

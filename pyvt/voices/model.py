@@ -99,7 +99,8 @@ def rebuild(kind: type[T], values: dict[str, Any], name: str = "") -> T:
             fields = dict.fromkeys(["weights", "means", "covariances"], _checks.Doubles)
         else:
             hints = typing.get_type_hints(kind)
-            fields = {field.name: hints[field.name] for field in dataclasses.fields(kind)}
+            declared = dataclasses.fields(typing.cast(Any, kind))
+            fields = {field.name: hints[field.name] for field in declared}
         return kind(**{n: rebuild(hint, values, f"{name}{n}.") for n, hint in fields.items()})
     value: Any = values[name[:-1]]
     if kind in (Floats, _checks.Doubles):

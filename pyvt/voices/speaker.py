@@ -53,7 +53,8 @@ class Take:
         """Of the frames that are clearly voiced speech."""
         voiced = self.f0 > 0
         loudest = self.loudness.max(initial=-np.inf, where=voiced)
-        return np.log(self.f0[voiced & (self.loudness > loudest - LOUD_RANGE_DB * NEPERS_PER_DB)])
+        clear: Floats = self.f0[voiced & (self.loudness > loudest - LOUD_RANGE_DB * NEPERS_PER_DB)]
+        return np.log(clear)
 
 
 def speech_frames(loudness: Floats) -> Indices:

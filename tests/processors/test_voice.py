@@ -29,14 +29,12 @@ def second_formant(audio):
 
 
 def shift_errors(audio, rate, semitones, latency_ms=None):
-    """In cents, for the frames that are voiced both before and after."""
+    """In cents, for the voiced frames. One that loses its voicing is far off."""
     ratio = 2 ** (semitones / 12)
     shifted = pyvt.PitchShift(semitones)(audio, rate, latency_ms=latency_ms)
     before, after = (f0_of(x, rate, 40, 900 * max(1, ratio)) for x in (audio, shifted))
     measurable = before * ratio > 60  # Praat loses track of a moving pitch below this
-    both = measurable & (after > 0)
-    assert both.sum() >= 0.8 * measurable.sum()
-    return 1200 * np.abs(np.log2(after[both] / before[both] / ratio))
+    return 1200 * np.abs(np.log2(np.maximum(after, 1)[measurable] / before[measurable] / ratio))
 
 
 @pytest.mark.parametrize("latency_ms", [None, 40])
@@ -54,8 +52,10 @@ def test_pitch_shift_is_in_tune_and_as_loud(sentence, semitones, latency_ms):
 )
 def test_pitch_shift_is_in_tune_on_real_speech_and_song(data, pattern, semitones):
     errors = [shift_errors(*pyvt.read(path), semitones) for path in data.glob(pattern)]
-    print(pattern, semitones, np.median(np.concatenate(errors)))
-    assert np.median(np.concatenate(errors)) < 10
+    errors = np.concatenate(errors)
+    print(pattern, semitones, np.median(errors), np.mean(errors < 100))
+    assert np.median(errors) < 10
+    assert np.mean(errors < 100) > 0.8
 
 
 def test_pitch_shift_keeps_the_formants():

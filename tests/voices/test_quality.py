@@ -73,7 +73,9 @@ def test_other_rates_give_the_same_voice(voice, sentence, rate):
 def test_there_is_no_seam_above_the_trained_band(voice, sentence):
     audio = resample_poly(sentence.alice, 3, 1)
     audio += noise(len(audio), level=0.2)[:, 0] * np.abs(audio)
-    (hz, before), (_, after) = (welch(x, 48_000) for x in (audio, pyvt.Convert(voice)(audio, 48_000)))
+    (hz, before), (_, after) = (
+        welch(x, 48_000) for x in (audio, pyvt.Convert(voice)(audio, 48_000))
+    )
     gain_db = 10 * np.log10(after / before)[(hz > 7400) & (hz < 20_000)]
     assert np.abs(np.diff(gain_db)).max() < 2
     assert gain_db.min() > -20

@@ -37,7 +37,11 @@ def test_training_repeats_and_tells_its_progress(alice, bob, voice):
 
 def test_copies_and_files_convert_alike(voice, voice_file, sentence):
     expected = pyvt.Convert(voice)(sentence.alice, 16_000)
-    for twin in pyvt.Voice.load(voice_file), copy.deepcopy(voice), pickle.loads(pickle.dumps(voice)):
+    for twin in (
+        pyvt.Voice.load(voice_file),
+        copy.deepcopy(voice),
+        pickle.loads(pickle.dumps(voice)),
+    ):
         assert twin.report == voice.report
         np.testing.assert_array_equal(pyvt.Convert(twin)(sentence.alice, 16_000), expected)
 
