@@ -13,7 +13,7 @@ def replay(
     cdef Py_ssize_t i, point
     with nogil:
         transform.reset()
-        transform.glide(True)
+        transform.follow_parameters(True)
         for i in range(f0.shape[0]):
             for point in range(MOST_POINTS):
                 buffer[point] = envelopes[i, point] if point < envelopes.shape[1] else 0

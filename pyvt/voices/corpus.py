@@ -78,7 +78,7 @@ def prepare(
         if isinstance(takes, str):
             left_out.append(LeftOut(pair.name, takes))
         else:
-            measured.append((pair.name, *takes))
+            measured.append((pair.name, takes[0], takes[1]))
         progress("analysing", done, len(pairs))
     if not measured:
         raise TrainingError(f"no pair of recordings is usable: {left_out[-1].reason}")
