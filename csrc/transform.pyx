@@ -1,9 +1,15 @@
 """The base of frame transforms, which map (f0, envelope) to (f0', envelope')."""
 
 from pyvt._native.node cimport glide, settle
+from pyvt._native.rows cimport clamp
 
 MIN_F0_HZ, MAX_F0_HZ = 50.0, 1100.0  # from a low speaking voice to a soprano's top C
 cdef Py_ssize_t RAMP_HOPS = 4  # 20 ms
+cdef float LOWEST_HZ = 1, HIGHEST_HZ = 100_000  # a cascade's shifts could compound to infinity
+
+
+cdef inline float bounded_pitch(Transform transform, float f0) noexcept nogil:
+    return clamp(transform.map_pitch(f0), LOWEST_HZ, HIGHEST_HZ) if f0 else 0
 
 
 cdef class Transform:
@@ -66,14 +72,14 @@ cdef class Cascade(Transform):
 
     cdef void hear(self, float f0, float loudness) noexcept nogil:
         self.first.hear(f0, loudness)
-        self.second.hear(self.first.map_pitch(f0) if f0 else 0, loudness)
+        self.second.hear(bounded_pitch(self.first, f0), loudness)
 
     cdef float map_pitch(self, float f0) noexcept nogil:
-        return self.second.map_pitch(self.first.map_pitch(f0))
+        return bounded_pitch(self.second, bounded_pitch(self.first, f0))
 
     cdef void map_envelope(self, Frame* frame) noexcept nogil:
         cdef float f0 = frame.f0
         self.first.map_envelope(frame)
-        frame.f0 = self.first.map_pitch(f0) if f0 else 0
+        frame.f0 = bounded_pitch(self.first, f0)
         self.second.map_envelope(frame)
         frame.f0 = f0

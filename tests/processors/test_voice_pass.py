@@ -32,6 +32,13 @@ def test_neighbours_share_one_latency_through_nested_chains():
     assert_array_equal(nested(speech(16_000), 16_000), Chain(members)(speech(16_000), 16_000))
 
 
+@pytest.mark.parametrize("semitones", [-24, 24])
+@pytest.mark.parametrize("count", [5, 80])
+def test_shifts_that_compound_stay_bounded(count, semitones, sentence):
+    chain = Chain([PitchShift(semitones, range_ratio=4)] * count + [pyvt.GenderShift("male")])
+    assert 0.01 < np.abs(chain(sentence.bob, sentence.sample_rate)).max() < 10
+
+
 def test_fixed_delays_come_first_and_passes_share_the_rest():
     chain = Chain([PitchShift(3), Delay(480, declared=480), Mix([Whisper(), PitchShift(1)])])
     assert milliseconds(chain, latency_ms=70) == 70
