@@ -20,6 +20,7 @@ NOISE_MARGIN_DB = 8  # above the quietest frames: clear of steady noise
 LEAST_RANGE_DB = 15  # what always counts as speech, in a take with no pause to measure
 MARGIN_FRAMES = 6  # kept either side of speech, so that closures and onsets stay in
 LOUD_RANGE_DB = 20  # frames whose F0 is the speaker's and not a hum's
+BURST_FRAMES = 60  # the loudest voiced ones may be a cough or a beep, so they don't set the level
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +53,9 @@ class Take:
     def log_f0(self) -> Floats:
         """Of the frames that are clearly voiced speech."""
         voiced = self.f0 > 0
-        loudest = self.loudness.max(initial=-np.inf, where=voiced)
-        clear: Floats = self.f0[voiced & (self.loudness > loudest - LOUD_RANGE_DB * NEPERS_PER_DB)]
+        ranked = np.sort(self.loudness[voiced])[::-1]
+        loud = ranked[min(len(ranked) // 4, BURST_FRAMES)] if len(ranked) else 0
+        clear: Floats = self.f0[voiced & (self.loudness > loud - LOUD_RANGE_DB * NEPERS_PER_DB)]
         return np.log(clear)
 
 

@@ -84,6 +84,13 @@ def test_one_file_at_8_khz_does_not_narrow_the_voice(tmp_path, alice, bob, asser
     assert_like_clean(pyvt.train(alice, tmp_path / "bob"))
 
 
+def test_a_loud_beep_is_not_taken_for_the_speaker(tmp_path, alice, bob, voice):
+    beep = 0.9 * np.sin(2 * np.pi * 600 * np.arange(RATE // 10) / RATE)
+    faults = [lambda audio: (np.concatenate([audio / 32, beep]), RATE)]
+    report = pyvt.train(rewritten(alice, tmp_path / "alice", faults), bob).report
+    assert report.source_f0_hz == pytest.approx(voice.report.source_f0_hz, rel=0.05)
+
+
 def test_everything_at_once(tmp_path, alice, bob, assert_like_clean):
     faults = list(FAULTS.values())
     source = rewritten(alice, tmp_path / "a", faults, ["p225_{}.WAV", "P225-0{}.flac"])
