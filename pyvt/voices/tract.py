@@ -1,6 +1,7 @@
 """The ratio of two speakers' formants, which is most of what one sentence can tell."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,8 +9,10 @@ from pyvt._checks import Doubles, Floats
 from pyvt.analysis import _grid
 from pyvt.errors import TrainingError
 from pyvt.kernels import dfw
-from pyvt.voices.corpus import Corpus
 from pyvt.voices.model import Speakers
+
+if TYPE_CHECKING:
+    from pyvt.voices.corpus import Corpus
 
 RATIOS = np.geomspace(1 / 1.35, 1.35, 61)  # of formants, 1% apart: beyond any two adults'
 TRACT_PER_PITCH = 0.35  # log ratios: from men to women, formants rise by 1.2 and F0 by 1.7
@@ -19,7 +22,7 @@ FORMANT_CEPSTRA = 3, 24  # mel-cepstra that hold the formants, without the tilt
 MOST_FRAMES = 3000  # more would not change so few numbers
 
 
-def voiced_envelopes(corpus: Corpus) -> tuple[Floats, Floats]:
+def voiced_envelopes(corpus: "Corpus") -> tuple[Floats, Floats]:
     """Of the aligned frames that both speakers voice."""
     band, pairs = corpus.speakers.band, []
     stride = 1 + sum(len(sentence.path) for sentence in corpus.sentences) // (2 * MOST_FRAMES)
