@@ -6,6 +6,8 @@ from pyvt._native.grid cimport GRID_HZ
 from pyvt._native.rows cimport clamp, row_sum
 
 cdef int EDGE_POINTS = 5  # about 1 kHz, whose mean change goes on above the trained band
+cdef float EDGE_RATE = 0.3  # the share of the way to it that each point goes
+cdef float MOST_AIR_BOOST = 0.5  # nepers: training says nothing of that band, which is mostly hiss
 # Below its new fundamental, voiced sound holds only traces of the old one and of uneven grains.
 cdef float UNDERTONE_CUT = 1.5  # nepers, 13 dB
 cdef float UNDERTONE_EDGE = 0.9  # the share of F0 at which the cut starts
@@ -43,8 +45,9 @@ cdef class Conversion(Transform):
                 (UNDERTONE_EDGE - GRID_HZ[i] / f0) / UNDERTONE_SLOPE, 0, 1
             )
         cdef float edge = row_sum(change + self.band - EDGE_POINTS, EDGE_POINTS) / EDGE_POINTS
+        edge = min(edge, MOST_AIR_BOOST)
         for i in range(self.band, self.points):
-            change[i] = 0.5 * (change[i - 1] + edge)
+            change[i] = change[i - 1] + EDGE_RATE * (edge - change[i - 1])
         for i in range(self.points):
             frame.envelope[i] += amount * change[i]
 

@@ -124,7 +124,7 @@ cdef class Engine(Node):
         self.reshaper.hear(heard, self.intake.mono.at(0, heard * self.hop), self.pitch.f0(heard))
         if self.transform.exact:
             self.measure_excitation(now - self.grain_delay - ENVELOPE_DELAY)
-        self.reshaper.render(now - self.filter_delay, self.excitation, self.intake.image)
+        self.reshaper.render(now - self.filter_delay, self.excitation, self.intake.presence)
         self.ready, self.stride = self.reshaper.voice.sums, self.reshaper.voice.stride
 
     cdef void measure_excitation(self, int64_t index) noexcept nogil:

@@ -14,6 +14,7 @@ cdef class Intake:
     cdef float* products
     cdef float* means
     cdef float* offsets  # each channel's DC at the end of each recent hop
+    cdef float* presence  # each channel's amplitude against the loudest's, with its polarity
     cdef float* image  # each channel's share of the mono signal
 
     cdef void reset(self) noexcept nogil

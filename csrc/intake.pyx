@@ -1,6 +1,7 @@
 """Gathers interleaved audio into hops, and mixes the one channel that analysis hears."""
 
 cimport cython
+from libc.math cimport copysignf, sqrtf
 from libc.string cimport memcpy, memset
 
 import numpy as np
@@ -42,15 +43,16 @@ cdef class Intake:
         self.products = self.arena.floats(channels)
         self.means = self.arena.floats(channels)
         self.offsets = self.arena.floats(KEPT_HOPS * channels)
+        self.presence = self.arena.floats(channels)
         self.image = self.arena.floats(channels)
-        self.image[0] = 1
+        self.image[0] = self.presence[0] = 1
 
     cdef void reset(self) noexcept nogil:
         self.audio.reset(0)
         self.mono.reset(0)
         self.arena.clear()
         self.filled = self.leader = 0
-        self.image[0] = 1
+        self.image[0] = self.presence[0] = 1
 
     cdef bint take(self, const float* audio, int frames) noexcept nogil:
         """Add at most `hop - filled` frames. True if that completes a hop."""
@@ -117,6 +119,9 @@ cdef class Intake:
         self.products[self.leader] = self.energies[self.leader] + 1e-30
         for channel in range(self.audio.channels):
             self.image[channel] = self.products[channel] / self.products[self.leader]
+            self.presence[channel] = copysignf(
+                sqrtf(self.energies[channel] / self.products[self.leader]), self.image[channel]
+            )
 
     cdef void mix(self, Tape source, Tape mono) noexcept nogil:
         """Extend `mono` by the mix of the last hop of `source`."""

@@ -26,7 +26,7 @@ cdef float MOST_SNR = 5.5  # so that the floor soon rises again after a gate has
 cdef float DIGITAL_SILENCE = -20
 cdef float DEEPEST = -15.5  # below the speech level, per root Hz: any fainter is the same silence
 cdef float MOST_BOOST = 1.3, MOST_CUT = 0.8  # of a frame: beyond them, the mapping has lost its way
-cdef float MOST_MEAN_GAIN = 0.3  # either way, over recent voicing: loudness follows the input's
+cdef float MOST_MEAN_GAIN = 0.5  # either way, over recent voicing: loudness follows the input's
 
 
 cdef float follow(Levels* levels, const Frame* frame) noexcept nogil:

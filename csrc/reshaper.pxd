@@ -37,8 +37,8 @@ cdef class Reshaper:
     cdef void reset(self) noexcept nogil
     cdef void hear(self, int64_t index, const float* centre, float f0) noexcept nogil
     cdef void compare(self, int64_t index, const float* centre, float f0) noexcept nogil
-    cdef void render(self, int64_t index, Tape source, const float* image) noexcept nogil
-    cdef void breathe(self, Slot* slot, int channels, const float* image) noexcept nogil
+    cdef void render(self, int64_t index, Tape source, const float* presence) noexcept nogil
+    cdef void breathe(self, Slot* slot, int channels, const float* presence) noexcept nogil
 
     cdef inline Slot* slot(self, int64_t index) noexcept nogil:
         return &self.slots[index & (SLOTS - 1)]

@@ -62,7 +62,7 @@ cdef class Reshaper:
         row_add(slot.repair, self.gains if centre else slot.heard, -1, self.meter.points)
         self.repaired = index
 
-    cdef void render(self, int64_t index, Tape source, const float* image) noexcept nogil:
+    cdef void render(self, int64_t index, Tape source, const float* presence) noexcept nogil:
         """Filter a frame of `source`, which finishes `voice.sums` up to its centre."""
         cdef int i, channel
         cdef Slot* slot = self.slot(min(index, self.changed))
@@ -80,9 +80,9 @@ cdef class Reshaper:
         for channel in range(source.channels):
             self.voice.apply(channel, source.at(channel, (index - 1) * self.voice.hop))
         if self.air is not None:
-            self.breathe(slot, source.channels, image)
+            self.breathe(slot, source.channels, presence)
 
-    cdef void breathe(self, Slot* slot, int channels, const float* image) noexcept nogil:
+    cdef void breathe(self, Slot* slot, int channels, const float* presence) noexcept nogil:
         """Add white noise filtered to the wanted envelope, placed where the speaker is."""
         cdef int i, channel, hop = self.air.hop
         cdef float* noise = self.noise.extend(hop)
@@ -101,5 +101,5 @@ cdef class Reshaper:
         self.air.apply(0, noise - hop)
         for channel in range(channels):
             row_add(
-                self.voice.sums + channel * self.voice.stride, self.air.sums, image[channel], hop
+                self.voice.sums + channel * self.voice.stride, self.air.sums, presence[channel], hop
             )

@@ -14,6 +14,8 @@ from pyvt._native.grid cimport FORMANT_REACH, GRID_HZ, MOST_POINTS, sharpen
 from pyvt._native.transform cimport Frame, Transform
 
 cdef float PITCH_MEMORY = 0.999  # a voiced hop's decay of the speaker's mean pitch: 5 s of voicing
+cdef float STRANGE_OCTAVES = 0.5  # from that mean: if it lasts, the speaker has changed
+cdef float STRANGE_MEMORY = 0.98  # the decay while it lasts
 cdef float MALE_OCTAVES = log2f(100), FEMALE_OCTAVES = log2f(215)  # of Hz: clear of the overlap
 cdef float MOST_OCTAVES = 1.5  # of a gender's pitch shift, even from a child or a bass
 cdef float TRACT_OCTAVES = 0.32  # from a man's formants to a woman's, and what a filter falls short
@@ -26,6 +28,14 @@ cdef float NOISE_BLUR_HZ = 120  # the F0 that unvoiced sound is taken to have
 cdef int BLUR_REACH = 6  # points
 cdef float CONTRAST = 0.8  # the share by which the warped valleys are deepened
 cdef float FULL_SHARPENING_RATIO = 0.125  # away from 1; it fades out towards the neutral ratio
+
+
+cdef void hear_pitch(RunningMean* mean, float f0, float loudness) noexcept nogil:
+    if not f0:
+        return
+    cdef float octaves = log2f(f0)
+    cdef bint strange = fabsf(octaves - mean.value) > STRANGE_OCTAVES
+    weigh_in(mean, octaves, loudness, STRANGE_MEMORY if strange else PITCH_MEMORY)
 
 
 @cython.final
@@ -42,8 +52,7 @@ cdef class PitchTransform(Transform):
         self.mean = RunningMean(0, 0, 0)
 
     cdef void hear(self, float f0, float loudness) noexcept nogil:
-        if f0:
-            weigh_in(&self.mean, log2f(f0), loudness, PITCH_MEMORY)
+        hear_pitch(&self.mean, f0, loudness)
 
     cdef float map_pitch(self, float f0) noexcept nogil:
         cdef float octaves = self.ramps[0].value / 12
@@ -131,8 +140,7 @@ cdef class GenderTransform(Warping):
         self.mean = RunningMean(0, 0, 0)
 
     cdef void hear(self, float f0, float loudness) noexcept nogil:
-        if f0:
-            weigh_in(&self.mean, log2f(f0), loudness, PITCH_MEMORY)
+        hear_pitch(&self.mean, f0, loudness)
         # The first syllable says little, so the speaker starts out as typical of the other gender.
         cdef float heard = self.mean.weight * expf(-self.mean.loudness)
         cdef float speaker = MALE_OCTAVES + FEMALE_OCTAVES - self.goal

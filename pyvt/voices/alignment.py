@@ -9,6 +9,7 @@ from pyvt.analysis import _grid
 from pyvt.kernels import Gmm, dtw
 from pyvt.voices.model import Progress
 from pyvt.voices.speaker import Indices, Take
+from pyvt.voices.tract import warp_matrix
 
 if TYPE_CHECKING:
     from pyvt.voices.corpus import Map
@@ -23,13 +24,20 @@ MOST_FRAMES = 12_000
 # words give about 1. Between the two limits, a pair is judged against the rest of its folder.
 SURELY_SAME, SURELY_DIFFERENT = 0.86, 0.93
 OUTLYING = 0.15
+FORMANTS_PER_PITCH = 0.45  # log ratios: between a woman's rise over a man and a child's
 
 
 def align(
     pairs: list[tuple[Take, Take]], band: int, map_: "Map", jobs: int, progress: Progress
 ) -> list[Indices | None]:
     """Each pair's path as `(steps, 2)` frames, or None where the words differ."""
-    sources, targets = (_features([pair[side] for pair in pairs], band) for side in (0, 1))
+    # Unless the formants are moved first, a man and a child seem to say different words.
+    rise = np.median(
+        [np.median(target.log_f0) - np.median(source.log_f0) for source, target in pairs]
+    )
+    ratio = np.exp(FORMANTS_PER_PITCH * np.clip(rise, -1, 1))
+    sources = _features([source for source, _ in pairs], band, ratio)
+    targets = _features([target for _, target in pairs], band, 1)
     contrasts = list(map_(_contrast, sources, targets))
     limit = np.clip(np.median(contrasts) + OUTLYING, SURELY_SAME, SURELY_DIFFERENT)
     kept = [i for i, contrast in enumerate(contrasts) if contrast < limit]
@@ -49,9 +57,10 @@ def align(
     return results
 
 
-def _features(takes: list[Take], band: int) -> list[Floats]:
+def _features(takes: list[Take], band: int, ratio: float) -> list[Floats]:
     """Mel-cepstra of the speech frames, less each take's mean, which is the room's and voice's."""
-    basis = _grid.cepstral_basis(band, ORDER)[0].astype(np.float32)
+    warp = warp_matrix(ratio, _grid.frequencies(16_000)[:band])
+    basis = warp @ _grid.cepstral_basis(band, ORDER)[0].astype(np.float32)
     basis[:, 0] *= LEVEL_WEIGHT
     cepstra = [take.rows[take.speech, :band] @ basis for take in takes]
     centred = [rows - rows.mean(axis=0) for rows in cepstra]

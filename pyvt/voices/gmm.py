@@ -113,7 +113,7 @@ class GmmSettings(Settings):
     Parameters
     ----------
     components
-        Of the mixture. By default, as many as the speech can support, up to 64.
+        Of the mixture. By default, as many as the speech can support, up to 96.
     order
         Of the mel-cepstra, from 12 to 39.
     iterations
@@ -130,9 +130,9 @@ class GmmSettings(Settings):
 
     components: int | None = None
     order: int = 39
-    iterations: int = 6
+    iterations: int = 8
     variance: float = 1.0
-    contrast: float = 1.1
+    contrast: float = 1.3
 
     def __post_init__(self) -> None:
         if self.components is not None:

@@ -98,6 +98,20 @@ def test_gender_shift_adapts_to_the_speaker(to, f0, new_f0, ratio):
     assert second_formant(shifted) == pytest.approx(ratio * 1300, rel=0.08)
 
 
+@pytest.mark.parametrize("earlier_hz", [210, 1000])
+def test_gender_shift_soon_follows_a_new_speaker(earlier_hz):
+    audio = np.append(
+        3 * vowel(np.full(3 * RATE, earlier_hz), RATE), vowel(np.full(3 * RATE, 110), RATE)
+    )
+    shifted = pyvt.GenderShift("female")(audio, RATE)[-RATE:]
+    assert np.median(f0_of(shifted)) == pytest.approx(215, rel=0.15)
+
+
+def test_whisper_keeps_both_spaced_microphones(sentence):
+    whispered = pyvt.Whisper()(np.c_[sentence.bob, np.roll(sentence.bob, 12)], RATE)
+    assert decibels(whispered[:, 0]) == pytest.approx(decibels(whispered[:, 1]), abs=1)
+
+
 def test_gender_shift_leaves_a_voice_that_is_there_already():
     audio = vowel(np.full(2 * RATE, 260), RATE)
     np.testing.assert_allclose(

@@ -91,6 +91,11 @@ def test_a_loud_beep_is_not_taken_for_the_speaker(tmp_path, alice, bob, voice):
     assert report.source_f0_hz == pytest.approx(voice.report.source_f0_hz, rel=0.05)
 
 
+def test_a_child_and_a_man_are_heard_to_say_the_same_words(tmp_path, alice, bob):
+    child = rewritten(alice, tmp_path / "child", [lambda audio: (audio, 23_000)])
+    assert pyvt.train(child, bob).report.left_out == ()
+
+
 def test_everything_at_once(tmp_path, alice, bob, assert_like_clean):
     faults = list(FAULTS.values())
     source = rewritten(alice, tmp_path / "a", faults, ["p225_{}.WAV", "P225-0{}.flac"])
