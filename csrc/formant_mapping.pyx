@@ -7,7 +7,7 @@ import numpy as np
 from pyvt._native.arena cimport Arena
 from pyvt._native.formant_warp cimport FORMANTS, warp_formants
 from pyvt._native.gmm cimport Regression
-from pyvt._native.mapping cimport GmmConversion
+from pyvt._native.mapping cimport AUDIBLE_MARGIN, GmmConversion
 from pyvt._native.rows cimport padded, row_times_matrix
 
 
@@ -49,7 +49,7 @@ cdef class PredictedWarp:
     cdef void move(self, const float* inputs, float* cepstrum, bint to_target) noexcept nogil:
         cdef float places[2][2 * FORMANTS]  # the source's, then the target's
         cdef int i, side
-        self.formants.predict(inputs, self.khz, self.scratch)
+        self.formants.predict(inputs, self.khz, AUDIBLE_MARGIN, self.scratch)
         for side in range(2):
             for i in range(FORMANTS):
                 places[side][i] = 1000 * self.khz[side * FORMANTS + i]

@@ -11,4 +11,4 @@ cdef class Regression:
     cdef const float* whiteners
     cdef const float* maps
 
-    cdef void predict(self, const float* x, float* y, float* scratch) noexcept nogil
+    cdef void predict(self, const float* x, float* y, float margin, float* scratch) noexcept nogil

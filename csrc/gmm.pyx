@@ -21,9 +21,9 @@ cdef extern from "simd/gmm.h" nogil:
     void normalize_tile "CHOSEN(normalize_tile)"(
         float* scores, Py_ssize_t components, float* log_sums
     )
-    void score_frame "CHOSEN(score_frame)"(
+    Py_ssize_t score_frame "CHOSEN(score_frame)"(
         const float* x, const float* whiteners, Py_ssize_t dims, const float* constants,
-        Py_ssize_t components, float* scores,
+        Py_ssize_t components, Py_ssize_t first, float margin, float* scores,
     )
     void add_affine "CHOSEN(add_affine)"(
         const float* x, const float* map, Py_ssize_t dims, Py_ssize_t width, float weight, float* y
@@ -38,7 +38,7 @@ cdef enum:
     BATCH = 64  # frames whose moments are summed in float32 before they join a float64 sum
 
 cdef float LEAST_POSTERIOR = 1e-4  # a frame adds nothing worth its time to moments below this
-cdef float LEAST_LOG_RATIO = -14  # to the likeliest component: under a millionth of a prediction
+cdef float EXACT_MARGIN = 14  # in log density below the likeliest: a millionth of a prediction
 
 
 cdef Py_ssize_t round_up(Py_ssize_t count, Py_ssize_t multiple) noexcept nogil:
@@ -187,7 +187,8 @@ def moments(const float[:, ::1] x, const float[:, :] shares, const float[:, ::1]
 cdef class Regression:
     """The mean of a mixture's other dimensions, given its leading ones.
 
-    It never changes, so threads can share it, each with `scratch_size` floats of its own.
+    It never changes, so threads can share it, each with `scratch_size` floats of its own,
+    zero at first. It is fastest when neighbouring components are alike.
     """
 
     def __cinit__(self, centre, constants, whiteners, maps):
@@ -195,31 +196,36 @@ cdef class Regression:
         self.components, self.inputs, self.outputs = len(maps), len(centre), maps.shape[2]
         self.dims, self.width = round_up(self.inputs, ROWS), round_up(self.outputs, MOST_LANES)
         lanes = round_up(self.components, MOST_LANES)
-        self.scratch_size = self.width + lanes + self.dims
+        self.scratch_size = self.width + lanes + self.dims + 1
         self.arena = Arena()
         self.centre = self.arena.copy(centre)
-        self.constants = self.arena.copy(padded(constants, lanes))
+        self.constants = self.arena.copy(np.append(constants, [-np.inf] * (lanes - len(maps))))
         self.maps = self.arena.copy(padded(maps, (self.components, 1 + self.dims, self.width)))
         groups = padded(whiteners, (lanes, 1 + self.dims, self.dims))
         groups = groups.reshape(-1, MOST_LANES, 1 + self.dims, self.dims).transpose(0, 2, 3, 1)
         blocks = [groups[:, : 1 + i + ROWS, i : i + ROWS] for i in range(0, self.dims, ROWS)]
         self.whiteners = self.arena.copy(np.concatenate(blocks, axis=1))
 
-    cdef void predict(self, const float* x, float* y, float* scratch) noexcept nogil:
+    cdef void predict(self, const float* x, float* y, float margin, float* scratch) noexcept nogil:
+        """Components whose log density is `margin` below the likeliest's are left out."""
         cdef float* mean = scratch
-        cdef float* centred = scratch + self.scratch_size - self.dims
+        cdef float* centred = scratch + self.scratch_size - self.dims - 1
         cdef float* scores = scratch + self.width
         cdef float best, weight, total = 0
         cdef Py_ssize_t i, k
-        memset(scratch, 0, self.scratch_size * sizeof(float))
+        memset(mean, 0, self.width * sizeof(float))
         for i in range(self.inputs):
             centred[i] = x[i] - self.centre[i]
-        score_frame(centred, self.whiteners, self.dims, self.constants, self.components, scores)
+        # The last frame's winner is the best guess. It changes the time taken, not the result.
+        centred[self.dims] = score_frame(
+            centred, self.whiteners, self.dims, self.constants, self.components,
+            <Py_ssize_t>centred[self.dims], margin, scores,
+        )
         best = scores[0]
         for k in range(self.components):
             best = max(best, scores[k])
         for k in range(self.components):
-            if scores[k] - best > LEAST_LOG_RATIO:
+            if scores[k] - best > -margin:
                 weight = expf(scores[k] - best)
                 total += weight
                 add_affine(
@@ -239,5 +245,5 @@ cdef class Regression:
         cdef Py_ssize_t frame
         with nogil:
             for frame in range(x.shape[0]):
-                self.predict(&x[frame, 0], &y[frame, 0], scratch)
+                self.predict(&x[frame, 0], &y[frame, 0], EXACT_MARGIN, scratch)
         return means

@@ -5,6 +5,10 @@ from pyvt._native.running cimport RunningMean
 from pyvt._native.transform cimport Frame
 
 
+cdef enum:
+    AUDIBLE_MARGIN = 5  # in log density: a component under 1% of the likeliest can't be heard
+
+
 cdef struct Levels:
     RunningMean speech
     float floor

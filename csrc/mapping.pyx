@@ -124,7 +124,7 @@ cdef class GmmConversion(Conversion):
             self.inputs, self.context, self.encoder, self.lags * width,
             padded(self.regression.inputs),
         )
-        self.regression.predict(self.inputs, self.outputs, self.scratch)
+        self.regression.predict(self.inputs, self.outputs, AUDIBLE_MARGIN, self.scratch)
         self.refine()
         i = self.regression.outputs
         memcpy(self.outputs + i, self.context + self.band, EXTRAS * sizeof(float))

@@ -56,10 +56,14 @@ cdef class Reshaper:
     cdef void compare(self, int64_t index, const float* centre, float f0) noexcept nogil:
         """Measure a frame that was heard again, after overlap-add. NULL if that left it alone."""
         cdef Slot* slot = self.slot(index)
-        memcpy(slot.repair, slot.heard, sizeof(slot.repair))
-        if centre:
+        if not centre:
+            memset(slot.repair, 0, sizeof(slot.repair))
+        elif index & 1:  # Every other frame is enough for what is then smoothed.
+            memcpy(slot.repair, self.slot(index - 1).repair, sizeof(slot.repair))
+        else:
             self.meter.measure(centre, f0, self.gains)
-        row_add(slot.repair, self.gains if centre else slot.heard, -1, self.meter.points)
+            memcpy(slot.repair, slot.heard, sizeof(slot.repair))
+            row_add(slot.repair, self.gains, -1, self.meter.points)
         self.repaired = index
 
     cdef void render(self, int64_t index, Tape source, const float* presence) noexcept nogil:

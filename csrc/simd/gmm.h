@@ -66,24 +66,40 @@ LEAF void AT(normalize_tile)(float *scores, ptrdiff_t components, float *log_sum
 }
 
 /* One frame's log densities, a component in each lane. For each MOST_LANES components, `whiteners`
- * holds each ROWS rows' share of -W mean, then their columns up to the diagonal block's last. */
-LEAF void AT(score_frame)(const float *x, const float *whiteners, ptrdiff_t dims,
-                          const float *constants, ptrdiff_t components, float *scores) {
+ * holds each ROWS rows' share of -W mean, then their columns up to the diagonal block's last.
+ *
+ * A density only falls as rows are added, so a group is left once all of it is `margin` below the
+ * best so far. The search starts at component `first`, and returns the best group's first. */
+LEAF ptrdiff_t AT(score_frame)(const float *x, const float *whiteners, ptrdiff_t dims,
+                               const float *constants, ptrdiff_t components, ptrdiff_t first,
+                               float margin, float *scores) {
     enum { WIDE = MOST_LANES / LANES };
-    const float *w = whiteners;
-    for (ptrdiff_t k = 0; k < components; k += MOST_LANES) {
+    const ptrdiff_t floats = dims * (dims + ROWS + 2) / 2; /* of each component */
+    float best = -INFINITY;
+    ptrdiff_t k = first, winner = first;
+    do {
+        const float *w = whiteners + k * floats;
         vfloat squares[WIDE] = {0};
-        for (ptrdiff_t i = 0; i < dims; i += ROWS) {
+        unsigned alive = 1;
+        for (ptrdiff_t i = 0; i < dims && alive; i += ROWS) {
             vfloat z[ROWS * WIDE];
             for (int v = 0; v < ROWS * WIDE; v++, w += LANES) z[v] = vload(w);
             for (ptrdiff_t j = 0; j < i + ROWS; j++)
                 for (int v = 0; v < ROWS * WIDE; v++, w += LANES) z[v] += x[j] * vload(w);
             for (int v = 0; v < ROWS * WIDE; v++) squares[v % WIDE] += z[v] * z[v];
+            alive = 0;
+            for (int v = 0; v < WIDE; v++) {
+                vfloat score =
+                    vload(constants + k + v * LANES) - 0.5f * vmin(squares[v], vsplat(FARTHEST));
+                vstore(scores + k + v * LANES, score);
+                alive |= vbits(score - best > -margin);
+            }
         }
-        for (int v = 0; v < WIDE; v++)
-            vstore(scores + k + v * LANES,
-                   vload(constants + k + v * LANES) - 0.5f * vmin(squares[v], vsplat(FARTHEST)));
-    }
+        for (ptrdiff_t lane = k; alive && lane < k + MOST_LANES && lane < components; lane++)
+            if (scores[lane] > best) best = scores[lane], winner = k;
+        k = k + MOST_LANES < components ? k + MOST_LANES : 0;
+    } while (k != first);
+    return winner;
 }
 
 /* y += weight (map[0] + sum of x[j] map[1 + j]), for rows of `width` floats in whole vectors. */

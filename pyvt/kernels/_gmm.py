@@ -3,7 +3,7 @@
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pyvt import _checks
 from pyvt._checks import Doubles, Floats
@@ -153,7 +153,12 @@ class Gmm:
             maps = np.einsum("kji,kio->kjo", whiteners, self._uppers[:, :inputs, inputs:])
             maps[:, 0] += self.means[:, inputs:]
             centre = self._centre[:inputs]
-            self._regressions[inputs] = native.Regression(centre, constants, whiteners, maps)
+            order = _neighbourly(
+                np.einsum("kj,jo->ko", self.means[:, :inputs], whiteners[:, 1:].mean(0))
+            )
+            self._regressions[inputs] = native.Regression(
+                centre, constants[order], whiteners[order], maps[order]
+            )
         return self._regressions[inputs]
 
     def _leading(self, x: ArrayLike) -> Floats:
@@ -178,6 +183,19 @@ class Gmm:
         constants += np.log(np.einsum("kii->ki", whiteners) / np.sqrt(2 * np.pi)).sum(axis=1)
         offsets = np.einsum("kij,kj->ki", whiteners, (self._centre - self.means)[:, :dims])
         return constants, np.concatenate([offsets[:, None], whiteners.transpose(0, 2, 1)], axis=1)
+
+
+def _neighbourly(points: Doubles) -> NDArray[np.intp]:
+    """An order in which each run of 16 points, which native code scores together, lies close."""
+    if len(points) <= 16:
+        return np.arange(len(points))
+    centred = points - points.mean(axis=0)
+    axis = centred[np.abs(centred).sum(axis=1).argmax()]
+    for _ in range(4):  # towards the principal axis
+        along = np.einsum("kd,d", centred, axis / (np.abs(axis).max() or 1))
+        axis = np.einsum("kd,k", centred, along)
+    halves = np.split(along.argsort(kind="stable"), [(len(points) + 31) // 32 * 16])
+    return np.concatenate([half[_neighbourly(points[half])] for half in halves])
 
 
 def _frozen(name: str, values: ArrayLike) -> Doubles:
