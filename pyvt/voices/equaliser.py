@@ -12,7 +12,7 @@ from pyvt.voices.corpus import Corpus, Sentence
 from pyvt.voices.model import Model
 from pyvt.voices.speaker import Take
 
-MOST_FRAMES = 24_000  # two minutes: by then the long-term spectrum has settled
+MOST_FRAMES = 48_000  # four minutes: by then the long-term spectrum has settled
 RESOLUTION_HZ = 40  # fine enough to see below the fundamental
 POWER = 1.2  # of the amplitudes that are averaged: loud frames count most, but not alone
 BLUR = 0.7  # points, as a Gaussian's deviation, with ample speech

@@ -130,7 +130,7 @@ class GmmSettings(Settings):
 
     components: int | None = None
     order: int = 39
-    iterations: int = 8
+    iterations: int = 6
     variance: float = 1.0
     contrast: float = 1.3
 
