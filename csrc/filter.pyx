@@ -20,7 +20,7 @@ cdef extern from "simd/filter.h" nogil:
     void shift_and_add "CHOSEN(shift_and_add)"(float*, const float*, float, int, int)
 
 
-cdef int FRAME_HOPS = 4  # at least: two of input, and 10 ms or more for a formant's ringing to die away
+cdef int FRAME_HOPS = 4  # at least: two of input, and 10 ms for a formant's ringing to die away
 
 
 @lru_cache(maxsize=32)

@@ -18,6 +18,7 @@ cdef struct Slot:
     float change[MOST_POINTS]  # from that to the wanted one
     float repair[MOST_POINTS]  # from the overlap-add's envelope back to the input's
     float breath
+    bint voiced
 
 
 @cython.final
@@ -31,6 +32,7 @@ cdef class Reshaper:
     cdef float weights[2 * SMOOTHING + 1]
     cdef Slot* slots
     cdef float* gains
+    cdef float* usual_repair  # of recent voiced frames
     cdef int64_t changed, repaired
     cdef unsigned int seed
 

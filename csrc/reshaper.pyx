@@ -13,6 +13,7 @@ from pyvt._native.transform cimport Frame
 
 cdef float MOST_BOOST = 4.6  # nepers, 40 dB: more would only raise an empty band's noise
 cdef float MOST_CUT = 9.2  # nepers, 80 dB: more would make the filter ring beyond its frame
+cdef float REPAIR_RATE = 0.1  # a voiced hop's step in the mean repair: 50 ms
 cdef float MOST_GAIN = 4  # of a whole frame: a beep is no formant, whatever its envelope says
 
 
@@ -33,6 +34,7 @@ cdef class Reshaper:
             self.noise = Tape(1, 2 * hop)
         self.arena = Arena()
         self.slots = <Slot*>self.arena.take(SLOTS * sizeof(Slot))
+        self.usual_repair = self.arena.floats(MOST_POINTS)
         self.gains = self.arena.floats(MOST_POINTS)
 
     cdef void reset(self) noexcept nogil:
@@ -51,11 +53,12 @@ cdef class Reshaper:
         memcpy(slot.change, slot.heard, sizeof(slot.change))
         self.transform.map_envelope(&frame)
         row_add(slot.change, slot.heard, -1, MOST_POINTS)
-        slot.breath, self.changed = frame.breath, index
+        slot.breath, slot.voiced, self.changed = frame.breath, f0 > 0, index
 
     cdef void compare(self, int64_t index, const float* centre, float f0) noexcept nogil:
         """Measure a frame that was heard again, after overlap-add. NULL if that left it alone."""
         cdef Slot* slot = self.slot(index)
+        cdef int i
         if not centre:
             memset(slot.repair, 0, sizeof(slot.repair))
         elif index & 1:  # Every other frame is enough for what is then smoothed.
@@ -64,6 +67,9 @@ cdef class Reshaper:
             self.meter.measure(centre, f0, self.gains)
             memcpy(slot.repair, slot.heard, sizeof(slot.repair))
             row_add(slot.repair, self.gains, -1, self.meter.points)
+        if f0:
+            for i in range(MOST_POINTS):
+                self.usual_repair[i] += REPAIR_RATE * (slot.repair[i] - self.usual_repair[i])
         self.repaired = index
 
     cdef void render(self, int64_t index, Tape source, const float* presence) noexcept nogil:
@@ -72,12 +78,18 @@ cdef class Reshaper:
         cdef Slot* slot = self.slot(min(index, self.changed))
         cdef float* gains = <float*>memset(self.gains, 0, MOST_POINTS * sizeof(float))
         cdef float weight, kept = 0.5 * logf(1 - slot.breath + 1e-20)
+        cdef Slot* other
         cdef int64_t near
         for i in range(2 * self.reach + 1):
             near, weight = index + i - self.reach, self.weights[i]
-            row_add(gains, self.slot(min(near, self.changed)).change, weight, MOST_POINTS)
-            if self.transform.exact:
+            other = self.slot(min(near, self.changed))
+            row_add(gains, other.change, weight, MOST_POINTS)
+            if not self.transform.exact:
+                continue
+            if index <= self.repaired + 1:
                 row_add(gains, self.slot(min(near, self.repaired)).repair, weight, MOST_POINTS)
+            elif other.voiced:  # One late frame's repair would do harm, but their mean holds.
+                row_add(gains, self.usual_repair, weight, MOST_POINTS)
         for i in range(MOST_POINTS):
             gains[i] = max(-MOST_CUT, min(gains[i], MOST_BOOST) + kept)
         self.voice.design(gains)

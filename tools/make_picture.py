@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+import numpy as np
 
 import pyvt
 from pyvt import demo
@@ -15,8 +16,9 @@ signals = {
 }
 figure, panels = plt.subplots(1, 3, figsize=(11, 2.8), sharey=True, layout="constrained")
 for panel, (name, audio) in zip(panels, signals.items(), strict=True):
+    # The faint ramp keeps digital silence from having no logarithm.
     panel.specgram(
-        audio / audio.std() + 1e-9,
+        audio / audio.std() + np.linspace(0, 1e-6, len(audio)),
         NFFT=512,
         Fs=rate,
         noverlap=448,

@@ -15,9 +15,11 @@ def test_the_level_is_the_one_asked_for_or_the_best():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("level", SIMD_LEVELS[: SIMD_LEVELS.index(SIMD_LEVEL)])
-def test_the_kernels_pass_at_each_lower_level(level):
+def test_the_kernels_and_the_engine_pass_at_each_lower_level(level):
+    parts = ["kernels", "analysis", "processors/test_voice.py", "voices/test_voice.py"]
+    paths = [Path(__file__).parents[1] / part for part in parts]
     run = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-m", "not slow", Path(__file__).parent],
+        [sys.executable, "-m", "pytest", "-q", "-m", "not slow", *paths],
         env=os.environ | {"PYVT_SIMD": level},
         capture_output=True,
         text=True,

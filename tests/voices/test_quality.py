@@ -22,7 +22,6 @@ def harmonicity_db(audio):
 def test_new_sentences_come_nearer_the_target(alice, bob, sentences, share):
     voice = pyvt.train(*(sorted(folder.iterdir())[:sentences] for folder in (alice, bob)))
     found = evaluate(voice, demo.HELD_OUT_ALICE, demo.HELD_OUT_BOB)
-    print(found)
     assert found.after.distortion_db < share * found.before.distortion_db
     assert found.after.f0_error_cents < 0.5 * found.before.f0_error_cents
 
@@ -33,7 +32,6 @@ def test_real_speakers_come_nearer_the_target(data, pair):
     voice = pyvt.train(source[:50], target[:50])
     assert voice.report.left_out == ()
     found = evaluate(voice, source[50:60], target[50:60])
-    print(found)
     assert found.after.distortion_db < 0.9 * found.before.distortion_db
 
 
@@ -66,7 +64,6 @@ def test_other_rates_give_the_same_voice(voice, sentence, rate):
     other, usual, source = (
         pyvt.analysis.envelope(x, RATE).log_amplitude[:, :56] for x in (*signals, sentence.alice)
     )
-    print(np.abs(other - usual).mean() / np.abs(source - usual).mean())
     assert np.abs(other - usual).mean() < 0.5 * np.abs(source - usual).mean()
 
 
