@@ -38,7 +38,7 @@ test-full: .venv/tools build
 lint: .venv/tools build
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint csrc
+	PATH="$(BIN):$$PATH" $(BIN)/cython-lint csrc
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist tools/stubtest.txt pyvt._native
 
