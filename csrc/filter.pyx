@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from pyvt._native.rows cimport MOST_LANES, row_add, row_dot
+from pyvt._native.rows cimport MOST_LANES, row_add, row_add_line, row_dot
 
 cdef extern from "simd/filter.h" nogil:
     void spread "CHOSEN(spread)"(float*, const float*, const float*, int)
@@ -70,13 +70,17 @@ cdef class Filter:
     cdef void apply(self, int channel, const float* samples) noexcept nogil:
         """Filter two hops of samples, which finishes the channel's output for the first."""
         cdef float* filtered = self.frame
-        cdef float allowed, power, scale = 1
+        cdef float edge, allowed, power, scale = 1
         apply_window(self.frame, samples, self.window, 2 * self.hop)
         if not self.flat:
             filtered = self.work
             self.fft.forward(self.frame, self.re, self.im)
             complex_multiply(self.re, self.im, self.response_re, self.response_im, self.fft.bins)
             self.fft.inverse(self.re, self.im, filtered)
+            # Ringing that outlasts the frame wraps round, and would click at both of its ends.
+            edge = filtered[0]
+            row_add_line(filtered, -edge, edge / self.hop, self.hop)
+            row_add_line(filtered + self.fft.size - self.hop, 0, -edge / self.hop, self.hop)
             allowed = self.most_power * row_dot(self.frame, self.frame, 2 * self.hop)
             power = row_dot(filtered, filtered, self.fft.size)
             if power > allowed:

@@ -6,10 +6,7 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from pyvt._native.rows cimport clamp, row_add, row_dot, row_sum
-
-cdef extern from "simd/intake.h" nogil:
-    void add_line "CHOSEN(add_line)"(float*, float, float, int)
+from pyvt._native.rows cimport clamp, row_add, row_add_line, row_dot, row_sum
 
 cdef enum:
     KEPT_HOPS = 128  # a power of two
@@ -88,7 +85,7 @@ cdef class Intake:
             self.means[channel] += DC_RATE * (mean - self.means[channel])
             after[channel] = before[channel] + DC_RATE * (self.means[channel] - before[channel])
             step = (after[channel] - before[channel]) / self.hop
-            add_line(row, -before[channel], -step, self.hop)
+            row_add_line(row, -before[channel], -step, self.hop)
 
     cdef void restore_dc(self, float* rows, int stride, int64_t hop) noexcept nogil:
         """Add to `rows` what was removed from the hop that ends at sample `hop * self.hop`."""
@@ -98,7 +95,7 @@ cdef class Intake:
         cdef float step
         for channel in range(channels):
             step = (after[channel] - before[channel]) / self.hop
-            add_line(rows + channel * stride, before[channel], step, self.hop)
+            row_add_line(rows + channel * stride, before[channel], step, self.hop)
 
     cdef void weigh_channels(self) noexcept nogil:
         cdef int channel
