@@ -2,9 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 # These two variables would slow the peers.
 BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/pytest benchmarks
-NATIVE := setup.py $(wildcard csrc/*.* csrc/simd/* pyvt/include/*)
+NATIVE := setup.py $(shell find csrc pyvt/include -type f)
 
-.PHONY: build demo test test-full lint bench bench-wide
+.PHONY: build lib demo test test-full lint bench bench-wide
 .NOTPARALLEL:
 
 $(BIN)/cython:
@@ -26,6 +26,9 @@ $(BIN)/cython:
 
 build: .venv/built
 
+lib: | $(BIN)/cython
+	$(BIN)/python setup.py --quiet build_library
+
 demo: build
 	$(BIN)/pyvt demo
 
@@ -39,6 +42,7 @@ lint: .venv/tools build
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" $(BIN)/cython-lint csrc
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist tools/stubtest.txt pyvt._native
 

@@ -1,53 +1,116 @@
-"""Builds each csrc/NAME.pyx as the module pyvt._native.NAME, for the stable ABI."""
+"""Builds the core once, and links the same objects into libpyvt and into pyvt._native.
+
+`python setup.py build_library` makes only the C libraries, in build/lib/.
+"""
 
 import os
-import shutil
+import shlex
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.modified import newer_group
 
-PACKAGE = "pyvt._native"
 SOURCES = Path("csrc")
-GENERATED = Path("build/cython")
-# Neither -march=native nor -ffast-math: leaf loops pick their instructions at import, and fast
+BINDINGS = SOURCES / "bindings/python/native.pyx"
+CORE = sorted(set(SOURCES.rglob("*.pyx")) - {BINDINGS})
+HEADERS = [*SOURCES.rglob("*.h"), Path("pyvt/include/pyvt.h"), Path("setup.py")]
+INCLUDE = [str(SOURCES / "base"), "pyvt/include"]
+MACROS = [("Py_LIMITED_API", "0x030B0000")]
+# Neither -march=native nor -ffast-math: leaf loops pick their instructions when they load, and fast
 # math changes the whole process's arithmetic.
 FLAGS = ["-O3", "-g0", "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math", "-Wno-psabi"]
+FLAGS += ["-fvisibility=hidden", "-ffunction-sections", "-fdata-sections"]
+if sys.platform == "darwin":
+    LIBRARY, LINK = "libpyvt.dylib", "-Wl,-install_name,@rpath/libpyvt.dylib,-dead_strip"
+else:
+    LIBRARY, LINK = "libpyvt.so", "-Wl,-soname,libpyvt.so,--no-undefined,--gc-sections"
+DIRECTIVES = {
+    "language_level": 3,
+    "auto_pickle": False,
+    "boundscheck": False,
+    "wraparound": False,
+    "initializedcheck": False,
+    "cdivision": True,
+}
 
 
-def extension(name: str, source: Path) -> Extension:
-    return Extension(
-        f"{PACKAGE}.{name}",
-        [str(source)],
-        include_dirs=[str(SOURCES), "pyvt/include"],
-        depends=[str(header) for header in SOURCES.rglob("*.h")],
-        define_macros=[("Py_LIMITED_API", "0x030B0000")],
-        py_limited_api=True,
-        extra_compile_args=FLAGS,
+def generated(modules: dict[str, Path]) -> list[str]:
+    """The C file of each Cython module."""
+    extensions = cythonize(
+        [
+            Extension(name, [str(path)], depends=list(map(str, HEADERS)))
+            for name, path in modules.items()
+        ],
+        build_dir="build/cython",
+        include_path=[str(SOURCES)],
+        compiler_directives=DIRECTIVES,
+        quiet=True,
     )
+    return [extension.sources[0] for extension in extensions]
 
 
-# Cython looks for a module's declarations under its package's path.
-declarations = GENERATED.joinpath(*PACKAGE.split("."))
-declarations.mkdir(parents=True, exist_ok=True)
-for path in SOURCES.glob("*.pxd"):
-    shutil.copy2(path, declarations)
+class BuildExt(build_ext):
+    @cached_property
+    def objects(self) -> list[str]:
+        """The bindings' object if they are wanted, then the core's."""
+        modules = {".".join(p.relative_to(SOURCES).with_suffix("").parts): p for p in CORE}
+        if any(extension.name == "pyvt._native" for extension in self.extensions):
+            modules = {"pyvt._native": BINDINGS} | modules
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            return list(threads.map(self.compiled, generated(modules)))
+
+    def compiled(self, source: str) -> str:
+        [path] = self.compiler.object_filenames([source], output_dir=self.build_temp)
+        if self.force or newer_group([source, *HEADERS], path):
+            in_core = Path(source).stem != BINDINGS.stem
+            flags = ["-include", "without_python.h"] if in_core else ["-DON_LOAD(name)="]
+            self.compiler.compile(
+                [source], self.build_temp, MACROS, INCLUDE, extra_postargs=FLAGS + flags
+            )
+        return path
+
+    def get_ext_filename(self, name: str) -> str:
+        path = Path(super().get_ext_filename(name))
+        return str(path.with_name(LIBRARY) if name.endswith("libpyvt") else path)
+
+    def build_extension(self, extension: Extension) -> None:
+        path = Path(self.get_ext_fullpath(extension.name))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if extension.name == "pyvt._native":
+            self.compiler.link_shared_object(self.objects, str(path), libraries=["m"])
+            return
+        core = self.objects[-len(CORE) :]
+        flags = [LINK, "-lm", *shlex.split(os.environ.get("LDFLAGS", ""))]
+        self.spawn([*self.compiler.linker_exe, "-shared", *core, *flags, "-o", str(path)])
+
+    def copy_extensions_to_source(self) -> None:
+        Path("pyvt/lib").mkdir(exist_ok=True)
+        super().copy_extensions_to_source()
+
+
+class BuildLibrary(BuildExt):
+    description = "build the shared and the static C library, without the Python module"
+
+    def finalize_options(self) -> None:
+        self.build_lib = self.build_lib or "build/lib"
+        self.distribution.ext_modules = [Extension("libpyvt", [])]
+        super().finalize_options()
+
+    def run(self) -> None:
+        super().run()
+        self.compiler.create_static_lib(self.objects, "pyvt", self.build_lib)
+
 
 setup(
-    ext_modules=cythonize(
-        [extension(path.stem, path) for path in sorted(SOURCES.glob("*.pyx"))]
-        + [extension("_shared", GENERATED / "_shared.c")],
-        build_dir=str(GENERATED),
-        include_path=[str(GENERATED)],
-        shared_utility_qualified_name=f"{PACKAGE}._shared",
-        compiler_directives={
-            "language_level": 3,
-            "auto_pickle": False,
-            "boundscheck": False,
-            "wraparound": False,
-            "initializedcheck": False,
-            "cdivision": True,
-        },
-    ),
-    options={"bdist_wheel": {"py_limited_api": "cp311"}, "build_ext": {"parallel": os.cpu_count()}},
+    ext_modules=[
+        Extension("pyvt._native", [], py_limited_api=True),
+        Extension("pyvt.lib.libpyvt", []),
+    ],
+    cmdclass={"build_ext": BuildExt, "build_library": BuildLibrary},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

@@ -14,7 +14,7 @@ from parselmouth.praat import call
 from sklearn.mixture import GaussianMixture
 
 from pyvt import analysis, kernels
-from pyvt._native.fft import Fft
+from pyvt._native import Fft
 
 FRAMES = 1500
 

@@ -4,6 +4,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from pyvt import analysis, kernels
+from pyvt.embedding import get_include, get_library
 from pyvt.errors import Error, FileError, InvalidValueError, MissingExtraError, TrainingError
 from pyvt.io import read, write
 from pyvt.processors.base import Processor
@@ -11,7 +12,7 @@ from pyvt.processors.containers import Chain, Mix
 from pyvt.processors.effects import Gain, HighPass, Limiter, NoiseGate
 from pyvt.processors.function import Function
 from pyvt.processors.parameters import Parameter
-from pyvt.processors.stream import Stream, get_include
+from pyvt.processors.stream import Stream
 from pyvt.processors.stretch import TimeStretch
 from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, PitchShift, Whisper
 
@@ -19,10 +20,11 @@ from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, Pitc
 if TYPE_CHECKING:
     from pyvt.batch import process_files
     from pyvt.processors.convert import Convert
+    from pyvt.processors.export import export
     from pyvt.processors.presets import load_preset, save_preset
-    from pyvt.voices.dfw_gmm import DfwGmmSettings
-    from pyvt.voices.gmm import GmmSettings
-    from pyvt.voices.lsp import LspSettings
+    from pyvt.voices.methods.dfw_gmm import DfwGmmSettings
+    from pyvt.voices.methods.gmm import GmmSettings
+    from pyvt.voices.methods.lsp import LspSettings
     from pyvt.voices.training import train
     from pyvt.voices.voice import Voice
     from pyvt.voices.world import render_world
@@ -30,11 +32,12 @@ else:
     _LAZY = {
         "process_files": "pyvt.batch",
         "Convert": "pyvt.processors.convert",
+        "export": "pyvt.processors.export",
         "load_preset": "pyvt.processors.presets",
         "save_preset": "pyvt.processors.presets",
-        "DfwGmmSettings": "pyvt.voices.dfw_gmm",
-        "GmmSettings": "pyvt.voices.gmm",
-        "LspSettings": "pyvt.voices.lsp",
+        "DfwGmmSettings": "pyvt.voices.methods.dfw_gmm",
+        "GmmSettings": "pyvt.voices.methods.gmm",
+        "LspSettings": "pyvt.voices.methods.lsp",
         "render_world": "pyvt.voices.world",
         "train": "pyvt.voices.training",
         "Voice": "pyvt.voices.voice",
@@ -79,7 +82,9 @@ __all__ = [
     "Voice",
     "Whisper",
     "analysis",
+    "export",
     "get_include",
+    "get_library",
     "kernels",
     "load_preset",
     "process_files",

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pyvt._native import MAX_CHANNELS as MAX_CHANNELS
+from pyvt._native import MAX_SAMPLE_RATE as MAX_SAMPLE_RATE
+from pyvt._native import MIN_SAMPLE_RATE as MIN_SAMPLE_RATE
 from pyvt.errors import InvalidValueError
 
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
-
-MIN_SAMPLE_RATE, MAX_SAMPLE_RATE = 8_000, 192_000
-MAX_CHANNELS = 32
 
 
 def number(name: str, value: object, low: float, high: float) -> float:
@@ -62,8 +62,8 @@ def finite(name: str, array: NDArray[Any], first_frame: int = 0) -> None:
         )
 
 
-def audio_frames(audio: ArrayLike, channels_first: bool = False) -> Floats:
-    """`audio` as contiguous float32 `(frames, channels)`, copied only if need be."""
+def as_frames(audio: ArrayLike, channels_first: bool = False) -> NDArray[Any]:
+    """A view of `audio` as `(frames, channels)`."""
     array = real_array("audio", audio)
     if array.ndim not in (1, 2):
         raise InvalidValueError(f"audio must be (frames,) or (frames, channels), not {array.shape}")
@@ -73,6 +73,12 @@ def audio_frames(audio: ArrayLike, channels_first: bool = False) -> Floats:
             f"audio of shape {array.shape} has {frames.shape[1]} channels, and 1 to {MAX_CHANNELS} "
             f"are allowed: if its axes are the other way, pass channels_first={not channels_first}"
         )
+    return frames
+
+
+def audio_frames(audio: ArrayLike, channels_first: bool = False) -> Floats:
+    """`audio` as contiguous float32 `(frames, channels)`, copied only if need be."""
+    frames = as_frames(audio, channels_first)
     if frames.dtype.kind == "f":
         with np.errstate(over="ignore"):
             return np.require(frames, np.float32, ["C", "A"])

@@ -1,4 +1,4 @@
-"""Store a small voice of each kind, and its output, for the current format version.
+"""Store a small voice of each kind, its output, and an export, for the current format version.
 
 Run it once, when a version is introduced: python tools/make_stored_voices.py
 """
@@ -27,3 +27,11 @@ for settings in SETTINGS:
     voice.save(folder / f"{voice.model.kind}.pyvt")
     made = pyvt.Convert(voice)(*pyvt.read(folder / "input.flac"))
     pyvt.write(folder / f"{voice.model.kind}.flac", made, rate)
+
+voice = pyvt.Voice.load(folder / "lsp.pyvt")
+effects = [pyvt.GenderShift("male", 0.5), pyvt.PitchShift(-2.5, 1.2), pyvt.FormantShift(0.9)]
+effects += [pyvt.FrequencyWarp([700, 1500], [650, 1800]), pyvt.Whisper(0.1)]
+mix = pyvt.Mix([pyvt.Gain(-6), pyvt.Convert(voice, 0.8), pyvt.Chain(effects)])
+chain = pyvt.Chain([pyvt.HighPass(80), pyvt.NoiseGate(-45), mix, pyvt.Limiter(-1)])
+pyvt.export(chain, folder / "chain.pyvtx")
+pyvt.save_preset(chain, folder / "chain.json")

@@ -7,11 +7,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyvt import _checks
 from pyvt._checks import Doubles, Floats
-from pyvt._native.envelope import EnvelopeMeter
-from pyvt._native.intake import downmix
-from pyvt._native.pitch import PitchTracker, hop_length
-from pyvt._native.transform import MAX_F0_HZ, MIN_F0_HZ
-from pyvt.analysis import _grid
+from pyvt._native import (
+    ALPHA,
+    MAX_F0_HZ,
+    MIN_F0_HZ,
+    SPEECH_POINTS,
+    hop_length,
+    measure_envelopes,
+    track_pitch,
+)
+from pyvt.analysis.frames import frame_centres, mono
+from pyvt.analysis.grid import cepstral_basis, frequencies
 from pyvt.errors import InvalidValueError
 
 
@@ -38,21 +44,6 @@ class MelCepstra(Pitch):
     coefficients: Floats
 
 
-def mono(audio: ArrayLike, sample_rate: int, channels_first: bool = False) -> Floats:
-    """The one checked channel that analysis hears."""
-    frames = _checks.audio_frames(audio, channels_first)
-    _checks.finite("audio", frames)
-    return frames[:, 0] if frames.shape[1] == 1 else downmix(frames, hop_length(sample_rate))
-
-
-def frame_centres(length: int, sample_rate: int, hop_ms: float | None) -> NDArray[np.intp]:
-    """In samples. The default spacing is the engine's."""
-    if hop_ms is None:
-        return np.arange(0, length, hop_length(sample_rate))
-    step = _checks.number("hop_ms", hop_ms, 0.5, 1000) * sample_rate / 1000
-    return np.arange(0, length - 0.5, step).round().astype(np.intp)
-
-
 def _track(
     signal: Floats, sample_rate: int, hop_ms: float | None, min_hz: float, max_hz: float
 ) -> tuple[NDArray[np.intp], Floats]:
@@ -61,7 +52,7 @@ def _track(
     if _checks.number("max_hz", max_hz, 30, 2000) <= min_hz:
         raise InvalidValueError(f"max_hz must be above min_hz, which is {min_hz:g}")
     hop = hop_length(sample_rate)
-    f0 = PitchTracker(sample_rate, min_hz, max_hz).track(signal)
+    f0 = track_pitch(signal, sample_rate, min_hz, max_hz)
     centres = frame_centres(len(signal), sample_rate, hop_ms)
     return centres, f0[np.minimum((centres + hop // 2) // hop, len(f0) - 1)]
 
@@ -117,8 +108,8 @@ def envelope(
     sample_rate = _checks.sample_rate(sample_rate)
     signal = mono(audio, sample_rate, channels_first)
     centres, f0 = _track(signal, sample_rate, hop_ms, min_hz, max_hz)
-    grid = _grid.frequencies(sample_rate)
-    rows = EnvelopeMeter(sample_rate, hop_length(sample_rate), grid).track(signal, centres, f0)
+    grid = frequencies(sample_rate)
+    rows = measure_envelopes(signal, sample_rate, len(grid), centres, f0)
     return Envelope(centres / sample_rate, f0, grid, rows)
 
 
@@ -127,7 +118,7 @@ def mel_cepstra(
     sample_rate: int,
     *,
     order: int = 39,
-    alpha: float = _grid.ALPHA,
+    alpha: float = ALPHA,
     hop_ms: float | None = None,
     min_hz: float = MIN_F0_HZ,
     max_hz: float = MAX_F0_HZ,
@@ -158,7 +149,7 @@ def mel_cepstra(
         max_hz=max_hz,
         channels_first=channels_first,
     )
-    points = _grid.band_points(sample_rate)
-    basis, _ = _grid.cepstral_basis(points, order, alpha)
+    points = min(SPEECH_POINTS, len(measured.frequencies))
+    basis, _ = cepstral_basis(points, order, alpha)
     rows = measured.log_amplitude[:, :points] @ basis.astype(np.float32)
     return MelCepstra(measured.times, measured.f0, rows)

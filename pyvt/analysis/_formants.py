@@ -7,9 +7,8 @@ from numpy.typing import ArrayLike
 
 from pyvt import _checks
 from pyvt._checks import Doubles, Floats
-from pyvt._native.formants import track
-from pyvt._native.resonances import ResonanceMeter
-from pyvt.analysis._features import frame_centres, mono
+from pyvt._native import FORMANTS, measure_resonances, track_formants
+from pyvt.analysis.frames import frame_centres, mono
 
 SPACINGS_HZ = (960.0, 1130.0, 1300.0)  # between formants, in vocal tracts from 18 to 13.5 cm long
 EVIDENCE_MS = 5.0  # the hop at which a frame's costs count in full
@@ -52,13 +51,12 @@ def formants(
     sample_rate = _checks.sample_rate(sample_rate)
     signal = mono(audio, sample_rate, channels_first)
     centres = frame_centres(len(signal), sample_rate, hop_ms)
-    meter = ResonanceMeter(sample_rate, SPACINGS_HZ)
-    poles = meter.measure(np.pad(signal, meter.reach), centres)
     spacings, weight = np.array(SPACINGS_HZ, np.float32), (hop_ms or EVIDENCE_MS) / EVIDENCE_MS
-    tracks = np.empty((2, len(centres), 4), np.float32)
+    poles = measure_resonances(signal, sample_rate, centres, spacings)
+    tracks = np.empty((2, len(centres), FORMANTS), np.float32)
     for start in range(0, len(centres), BLOCK_FRAMES):
         lead, end = min(start, MARGIN_FRAMES), start + BLOCK_FRAMES
-        block = track(poles[start - lead : end + MARGIN_FRAMES], spacings, weight)
+        block = track_formants(poles[start - lead : end + MARGIN_FRAMES], spacings, weight)
         tracks[:, start:end] = block[:, lead : lead + BLOCK_FRAMES]
     frequencies = np.minimum(tracks[0], HEADROOM * (sample_rate / 2))
     return Formants(centres / sample_rate, frequencies, tracks[1])

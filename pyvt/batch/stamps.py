@@ -14,7 +14,7 @@ import pyvt
 from pyvt.errors import FileError
 from pyvt.io.atomic import file_errors
 from pyvt.io.audio import open_audio
-from pyvt.processors.base import Processor
+from pyvt.processors.base import Processor, python_code
 
 _PREFIX = "pyvt "
 # Hexadecimal digits: with the prefix, they fit the 28 characters of an MP3's comment.
@@ -23,7 +23,7 @@ _DIGITS = 22
 
 def settings_digest(processor: Processor, latency_ms: float | None) -> bytes:
     """Equal only for settings that give equal audio."""
-    if any(leaf._runs_python for _, leaf in processor._leaves()):
+    if python_code(processor) is not None:
         return os.urandom(32)  # Nothing shows whether a user's code has changed.
     pickled = io.BytesIO()
     pickler = pickle.Pickler(pickled, protocol=4)

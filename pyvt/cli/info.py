@@ -9,11 +9,11 @@ import soundfile
 
 import pyvt
 from pyvt._extras import EXTRAS, how_to_install
-from pyvt._native import simd
 from pyvt.cli import complain, say
 from pyvt.cli.options import PATH
 from pyvt.io.atomic import file_errors
 from pyvt.io.audio import open_audio
+from pyvt.kernels import SIMD_LEVEL, SIMD_LEVELS
 
 ZIP_MAGIC = b"PK"
 
@@ -42,7 +42,7 @@ def info(files: tuple[Path, ...]) -> int:
 
 def _installation() -> Iterator[str]:
     yield f"pyvt {pyvt.__version__}"
-    yield f"SIMD level: {simd.LEVEL} (this CPU has {', '.join(simd.LEVELS)})"
+    yield f"SIMD level: {SIMD_LEVEL} (this CPU has {', '.join(SIMD_LEVELS)})"
     yield f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
     yield f"NumPy {np.__version__}, libsndfile {soundfile.__libsndfile_version__}"
     for extra, module in EXTRAS.items():

@@ -14,7 +14,7 @@ from pyvt.errors import FileError, InvalidValueError
 from pyvt.evaluation.listening import QUESTIONS, SOURCE, TARGET, Clip, Trial
 from pyvt.evaluation.tables import text_table
 from pyvt.io.atomic import PathLike, as_path, file_errors
-from pyvt.voices.recordings import LeftOut
+from pyvt.voices.corpus.recordings import LeftOut
 
 Ratings = dict[tuple[str, ...], list[int]]  # by test and the conditions rated, in the order heard
 

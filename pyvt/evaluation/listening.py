@@ -11,12 +11,12 @@ import numpy as np
 
 from pyvt import _checks
 from pyvt._checks import Floats
-from pyvt.analysis._features import mono
+from pyvt.analysis.frames import mono
 from pyvt.errors import FileError, InvalidValueError
 from pyvt.evaluation.pages import audio_url, page_path, write_page
 from pyvt.io.atomic import PathLike, atomic_write
-from pyvt.voices.offline import resample
-from pyvt.voices.recordings import Recording, pair_recordings
+from pyvt.voices.corpus.recordings import Recording, pair_recordings
+from pyvt.voices.papers.offline import resample
 
 # In the order of the page. Gender comes first, before listeners have heard the source speaker.
 QUESTIONS: dict[str, dict[str, Any]] = {

@@ -7,19 +7,19 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pyvt._checks import Floats
-from pyvt._native.transform import MAX_F0_HZ, MIN_F0_HZ
-from pyvt.analysis import _grid
+from pyvt._native import MAX_F0_HZ, MIN_F0_HZ, usable_points
+from pyvt.analysis.grid import cepstral_basis
 from pyvt.kernels import dtw
-from pyvt.voices.formant_warp import DB_PER_DISTANCE, ORDER
-from pyvt.voices.recordings import Pair, Recording
-from pyvt.voices.speaker import Indices, Take
+from pyvt.voices.corpus.formant_warp import DB_PER_DISTANCE, ORDER
+from pyvt.voices.corpus.recordings import Pair, Recording
+from pyvt.voices.corpus.take import Indices, Take
 
 LABELS = "distortion, dB", "F0 error, cents", "variance ratio"  # of Measures
 
 
 def cepstra(envelopes: Floats) -> Floats:
     """Mel-cepstra without the level."""
-    return envelopes @ _grid.cepstral_basis(envelopes.shape[1], ORDER)[0][:, 1:].astype(np.float32)
+    return envelopes @ cepstral_basis(envelopes.shape[1], ORDER)[0][:, 1:].astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Features:
     @classmethod
     def measure(cls, recording: Recording, pair: Pair) -> Self:
         """Over the band that both of `pair`'s recordings hold."""
-        band = _grid.usable_points(min(pair.source.sample_rate, pair.target.sample_rate))
+        band = usable_points(min(pair.source.sample_rate, pair.target.sample_rate))
         take = Take.measure(recording, MIN_F0_HZ, MAX_F0_HZ, band, 0)
         return cls(take.speech, take.f0[take.speech], take.rows[take.speech, :band])
 

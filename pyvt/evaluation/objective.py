@@ -10,9 +10,9 @@ from pyvt.evaluation.metrics import LABELS, Features, Measures, compare, summari
 from pyvt.evaluation.tables import Rows, text_table
 from pyvt.processors.base import Processor
 from pyvt.processors.convert import Convert
-from pyvt.voices.corpus import LEAST_VOICED
-from pyvt.voices.model import Progress
-from pyvt.voices.recordings import LeftOut, Pair, Recording, Speech, pair_recordings
+from pyvt.voices.corpus.prepare import LEAST_VOICED
+from pyvt.voices.corpus.recordings import LeftOut, Pair, Recording, Speech, pair_recordings
+from pyvt.voices.corpus.tasks import Progress
 from pyvt.voices.voice import Voice
 
 

@@ -16,13 +16,14 @@ from pyvt.io import write
 from pyvt.io.atomic import PathLike, as_path, file_errors, make_parent
 from pyvt.io.folders import is_hidden
 from pyvt.processors.convert import Convert
-from pyvt.voices import formant_warp
-from pyvt.voices.corpus import Corpus, prepare
-from pyvt.voices.dfw_gmm import DfwGmmSettings
-from pyvt.voices.gmm import GmmSettings
-from pyvt.voices.lsp import LspSettings
-from pyvt.voices.model import Progress, Settings
-from pyvt.voices.recordings import Pair, Speech, pair_recordings
+from pyvt.voices.corpus import formant_warp
+from pyvt.voices.corpus.prepare import Corpus, prepare
+from pyvt.voices.corpus.recordings import Pair, Speech, pair_recordings
+from pyvt.voices.corpus.tasks import Progress
+from pyvt.voices.methods.dfw_gmm import DfwGmmSettings
+from pyvt.voices.methods.gmm import GmmSettings
+from pyvt.voices.methods.lsp import LspSettings
+from pyvt.voices.settings import Settings
 from pyvt.voices.training import train
 
 # Trained on many sentences. The first two are the paper's ORIG and FREQ.

@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 
 from pyvt._checks import Doubles, Floats
-from pyvt.analysis._features import mono
+from pyvt.analysis.frames import mono
 from pyvt.evaluation import plots
 from pyvt.evaluation.complexity import complexity_map
 from pyvt.evaluation.metrics import LABELS, Features, align, cepstra
@@ -13,9 +13,9 @@ from pyvt.evaluation.objective import Evaluation, converted
 from pyvt.evaluation.pages import audio_url, page_path, write_page
 from pyvt.evaluation.tables import html_table
 from pyvt.io.atomic import PathLike
-from pyvt.voices.formant_tracks import frame_formants
-from pyvt.voices.formant_warp import equalise
-from pyvt.voices.recordings import Pair
+from pyvt.voices.corpus.formant_tracks import frame_formants
+from pyvt.voices.corpus.formant_warp import equalise
+from pyvt.voices.corpus.recordings import Pair
 
 EXAMPLES = 5  # sentences with players and plots, so that the page stays a few MB
 EXAMPLE_S = 12  # of a longer recording, the start is shown

@@ -4,8 +4,7 @@
 use: the highest, unless the environment variable `PYVT_SIMD` names another at import.
 """
 
-from pyvt._native.simd import LEVEL as SIMD_LEVEL
-from pyvt._native.simd import LEVELS as SIMD_LEVELS
+from pyvt._native import SIMD_LEVEL, SIMD_LEVELS
 from pyvt.kernels._dfw import dfw
 from pyvt.kernels._dtw import Alignment, dtw
 from pyvt.kernels._gmm import Gmm

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from pyvt import _checks
 from pyvt._checks import Floats
-from pyvt._native.dfw import warp_spectra
+from pyvt._native import warp_spectra
 from pyvt.errors import InvalidValueError
 
 MAX_BINS = 2**20  # a float32 still places an eighth of a bin there

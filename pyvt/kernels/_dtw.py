@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyvt import _checks
+from pyvt import _checks, _native
 from pyvt._checks import Floats
-from pyvt._native import dtw as native
 from pyvt.errors import InvalidValueError
 from pyvt.kernels._features import features
 
@@ -77,15 +76,15 @@ def _align(x: Floats, y: Floats, window: Window) -> Alignment:
             f"aligning {len(x)} with {len(y)} frames takes {cells:,} cells, and the limit is "
             f"{MAX_CELLS:,}: pass multiscale=True or a narrow band, or align shorter pieces"
         )
-    return Alignment(*native.align(x, y, firsts, stops))
+    return Alignment(*_native.align(x, y, firsts, stops))
 
 
 def _coarse_to_fine(x: Floats, y: Floats, radius: int, most_cells: int) -> Alignment:
     if len(x) * len(y) <= most_cells:
         return _align(x, y, _whole(len(x), len(y)))
-    coarse = native.coarsen(x, COARSENING), native.coarsen(y, COARSENING)
+    coarse = _native.coarsen(x, COARSENING), _native.coarsen(y, COARSENING)
     path = _coarse_to_fine(*coarse, radius, most_cells).path
-    return _align(x, y, native.surround(path, COARSENING, radius, len(x), len(y)))
+    return _align(x, y, _native.surround(path, COARSENING, radius, len(x), len(y)))
 
 
 def _whole(rows: int, columns: int) -> Window:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pyvt import _native
 from pyvt._checks import Doubles, Floats
-from pyvt._native import gmm as native
 
 POWER_STEPS = 12  # toward a principal axis; where they aren't enough, other axes are as good
 ROUNDING = 3e-5  # share of each second moment added to it: more than float32 sums can lose
@@ -34,7 +34,7 @@ def split(x: Floats, components: int) -> tuple[Floats, Floats]:
 
 
 def expect(
-    x: Floats, scorer: Callable[[int], native.Scorer], near: NDArray[np.uint8] | None, jobs: int
+    x: Floats, scorer: Callable[[int], _native.Scorer], near: NDArray[np.uint8] | None, jobs: int
 ) -> Floats:
     """Each frame's posteriors. `scorer(dims)` makes one for each thread."""
 
@@ -55,7 +55,7 @@ def maximize(
 ) -> tuple[Doubles, Doubles, Doubles]:
     """The weights, means and covariances that fit frames shared out among components."""
     counts, sums, squares = _in_parts(
-        lambda part: native.moments(x, shares[:, part], centres[part]), len(centres), jobs
+        lambda part: _native.moments(x, shares, centres, part), len(centres), jobs
     )
     counts = counts + LEAST_FRAMES
     weights = counts / counts.sum()
@@ -89,7 +89,7 @@ class _Cluster:
     def __init__(self, x: Floats, members: NDArray[np.intp], near: Floats) -> None:
         self.members, self.frames = members, x.take(members, axis=0)
         everyone = np.ones((len(members), 1), np.float32)
-        _, (total,), (squares,) = native.moments(self.frames, everyone, near[None])
+        _, (total,), (squares,) = _native.moments(self.frames, everyone, near[None], slice(1))
         shift = total / max(len(members), 1)
         self.centre: Floats = (near + shift).astype(np.float32)
         self.scatter = squares - np.outer(total, shift)

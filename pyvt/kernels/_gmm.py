@@ -5,14 +5,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyvt import _checks
+from pyvt import _blocks, _checks, _native
 from pyvt._checks import Doubles, Floats
-from pyvt._native import gmm as native
+from pyvt._native import MAX_COMPONENTS, MAX_DIMENSIONS
 from pyvt.errors import InvalidValueError
 from pyvt.kernels import _em
 from pyvt.kernels._features import LARGEST, features
 
-MAX_COMPONENTS, MAX_DIMENSIONS = 4096, 1024
 MAX_COVARIANCE_VALUES = 2**25  # 256 MB, of which fitting holds several copies
 MAX_POSTERIORS = 2**30  # 4 GB
 ASYMMETRY = 1e-3  # as a correlation: far more than rounding leaves in a float32 covariance
@@ -43,14 +42,14 @@ class Gmm:
         self._means = _frozen("means", means)
         self._covariances = _frozen("covariances", covariances)
         _check_parameters(self._weights, self._means, self._covariances)
-        factors = native.cholesky(self._covariances)
+        factors = _native.cholesky(self._covariances)
         if factors is None or not np.abs(factors[1]).max() <= LARGEST:
             raise InvalidValueError(
                 "covariances must be positive definite: add a little to their diagonals"
             )
         self._uppers, self._whiteners = factors
         self._centre: Floats = np.average(self._means, 0, self._weights).astype(np.float32)
-        self._regressions: dict[int, native.Regression] = {}
+        self._regressions: dict[int, _native.Regression] = {}
 
     @property
     def weights(self) -> Doubles:
@@ -144,22 +143,25 @@ class Gmm:
         x = self._leading(x)
         return self.regression(x.shape[1])(x)
 
-    def regression(self, inputs: int) -> native.Regression:
-        """What `regress` runs, for native code to call one frame at a time."""
-        inputs = _checks.integer("the number of given dimensions", inputs, 1, len(self._centre) - 1)
+    def regression(self, inputs: int) -> _native.Regression:
+        """What `regress` runs."""
         if inputs not in self._regressions:
-            # With covariance L L', the other dimensions are their mean + L[inputs:, :inputs] z.
-            constants, whiteners = self._marginal(inputs)
-            maps = np.einsum("kji,kio->kjo", whiteners, self._uppers[:, :inputs, inputs:])
-            maps[:, 0] += self.means[:, inputs:]
-            centre = self._centre[:inputs]
-            order = _neighbourly(
-                np.einsum("kj,jo->ko", self.means[:, :inputs], whiteners[:, 1:].mean(0))
-            )
-            self._regressions[inputs] = native.Regression(
-                centre, constants[order], whiteners[order], maps[order]
-            )
+            self._regressions[inputs] = _native.Regression(self.regression_block(inputs))
         return self._regressions[inputs]
+
+    def regression_block(self, inputs: int) -> bytes:
+        """The same as the core reads it, to run one frame at a time."""
+        inputs = _checks.integer("the number of given dimensions", inputs, 1, len(self._centre) - 1)
+        # With covariance L L', the other dimensions are their mean + L[inputs:, :inputs] z.
+        constants, whiteners = self._marginal(inputs)
+        maps = np.einsum("kji,kio->kjo", whiteners, self._uppers[:, :inputs, inputs:])
+        maps[:, 0] += self.means[:, inputs:]
+        order = _neighbourly(
+            np.einsum("kj,jo->ko", self.means[:, :inputs], whiteners[:, 1:].mean(0))
+        )
+        return _blocks.ints(len(order), inputs, maps.shape[2]) + _blocks.floats(
+            self._centre[:inputs], constants[order], whiteners[order], maps[order]
+        )
 
     def _leading(self, x: ArrayLike) -> Floats:
         given = _checks.real_array("x", x)
@@ -172,8 +174,8 @@ class Gmm:
         _check_size(len(self.means), given.shape[1], len(given))
         return features("x", given)
 
-    def _scorer(self, dims: int) -> native.Scorer:
-        return native.Scorer(self._centre[:dims], *self._marginal(dims))
+    def _scorer(self, dims: int) -> _native.Scorer:
+        return _native.Scorer(self._centre[:dims], *self._marginal(dims))
 
     def _marginal(self, dims: int) -> tuple[Doubles, Doubles]:
         """Log densities at the means, and the maps from (1, x - centre) to white noise z."""

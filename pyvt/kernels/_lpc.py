@@ -5,11 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyvt import _checks
+from pyvt import _checks, _native
 from pyvt._checks import Doubles
-from pyvt._native import lpc as native_lpc
-from pyvt._native import lsp as native_lsp
-from pyvt._native import stabilize as native_stabilize
 from pyvt.errors import InvalidValueError
 
 MAX_ORDER = 64
@@ -40,10 +37,10 @@ def lpc(frames: ArrayLike, order: int) -> Doubles:
     array = _frames("frames", frames)
     rows = np.require(np.atleast_2d(array), "f4" if array.dtype == np.float32 else "f8", ["C", "A"])
     a = np.empty((len(rows), order + 1))
-    if not native_lpc.lpc(rows, a):
+    if not _native.fit_lpc(rows, a):
         _checks.finite("frames", rows)
         peaks = np.abs(rows).max(axis=1, keepdims=True)  # finite, so their squares overflowed
-        native_lpc.lpc(rows / np.maximum(peaks, 1), a)
+        _native.fit_lpc(rows / np.maximum(peaks, 1), a)
     return a[0] if array.ndim == 1 else a
 
 
@@ -68,7 +65,7 @@ def lpc_to_lsp(a: ArrayLike) -> Doubles:
     """
     a = _predictors(a, least_order=2)
     lsp = np.empty((*a.shape[:-1], a.shape[-1] - 1))
-    native_lsp.lpc_to_lsp(np.atleast_2d(a), np.atleast_2d(lsp))
+    _native.lpc_to_lsp(np.atleast_2d(a), np.atleast_2d(lsp))
     return lsp
 
 
@@ -97,7 +94,7 @@ def lsp_to_lpc(lsp: ArrayLike) -> Doubles:
             "multiply Hz by 2 * pi / sample_rate"
         )
     a = np.empty((*lsp.shape[:-1], lsp.shape[-1] + 1))
-    native_lsp.lsp_to_lpc(np.atleast_2d(lsp), np.atleast_2d(a))
+    _native.lsp_to_lpc(np.atleast_2d(lsp), np.atleast_2d(a))
     return a
 
 
@@ -118,7 +115,7 @@ def stabilize_lpc(a: ArrayLike) -> Doubles:
     array([[ 1.  , -1.  ,  0.25]])
     """
     stable = _predictors(a, least_order=1).copy()
-    native_stabilize.stabilize_lpc(np.atleast_2d(stable))
+    _native.stabilize_lpc(np.atleast_2d(stable))
     return stable
 
 
@@ -139,7 +136,7 @@ def stabilize_lsp(lsp: ArrayLike, *, min_gap: float = 0.001) -> Doubles:
     """
     stable = _coefficients("lsp", lsp, least_order=2).copy()
     gap = _checks.number("min_gap", min_gap, 0, np.pi / (stable.shape[-1] + 1))
-    native_lsp.stabilize_lsp(np.atleast_2d(stable), gap)
+    _native.stabilize_lsp(np.atleast_2d(stable), gap)
     return stable
 
 

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvt import _checks
+from pyvt import _checks, _native
 from pyvt._checks import Doubles, Floats
-from pyvt._native import psola as native
 from pyvt.errors import InvalidValueError
 
 FARTHEST = 2.0**30  # samples from the start: beyond it, a window's length would overflow
@@ -42,9 +41,9 @@ def psola(audio: ArrayLike, marks: ArrayLike, new_marks: ArrayLike) -> Floats:
             raise InvalidValueError(
                 f"the grains add up to over {MAX_WORK:.0f} samples: use fewer new_marks"
             )
-    rows = np.zeros((frames.shape[1], len(frames) + 2 * native.MARGIN), np.float32)
-    rows[:, native.MARGIN : -native.MARGIN] = frames.T
-    result = native.psola(rows, marks, new_marks)
+    rows = np.zeros((frames.shape[1], len(frames) + 2 * _native.PSOLA_MARGIN), np.float32)
+    rows[:, _native.PSOLA_MARGIN : -_native.PSOLA_MARGIN] = frames.T
+    result = _native.psola(rows, marks, new_marks)
     return result[0] if np.ndim(audio) == 1 else np.ascontiguousarray(result.T)
 
 

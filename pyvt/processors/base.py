@@ -2,28 +2,22 @@
 
 import copy
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pyvt import _checks
 from pyvt._checks import Floats
-from pyvt._native.callback import Callback
-from pyvt._native.node import Node
-from pyvt._native.stream import MAX_SAMPLE
+from pyvt._native import MAX_SAMPLE, Spec
 from pyvt.errors import InvalidValueError
-from pyvt.processors.latency import (
-    MAX_LATENCY_MS,
-    UNLIMITED,
-    checked_latency,
-    pass_share,
-    whole_frames,
-)
+from pyvt.processors.latency import MAX_LATENCY_MS, checked_latency
 from pyvt.processors.parameters import Configurable
 from pyvt.processors.stream import Stream, laid_out
+
+PIECE_SECONDS = 8  # of one channel in one native call, after which Ctrl-C is answered
 
 
 class Processor(Configurable):
@@ -82,16 +76,19 @@ class Processor(Configurable):
         >>> higher = pyvt.PitchShift(semitones=4)(audio, 16_000)
         """
         array = _checks.real_array("audio", audio)
-        frames = _checks.audio_frames(array, channels_first)
-        _checks.finite("audio", frames)
-        settings = _checks.sample_rate(sample_rate), frames.shape[1], checked_latency(latency_ms)
+        channels = _channels(array, channels_first)
+        rate, latency_ms = _checks.sample_rate(sample_rate), checked_latency(latency_ms)
+        pieces = _checked_pieces([array], rate, channels, channels_first)
         snapshot = self._map(copy.copy)
-        if snapshot._offline_only:
-            result = np.concatenate([frames[:0], *snapshot._aligned(iter([frames]), *settings)])
-        else:  # in one array: a second would cost a third as much as shifting the pitch
-            stream = snapshot._offline_stream(*settings)
-            padded = np.concatenate([frames, _silence(stream)])
-            result = stream.process(padded, padded)[stream.latency :]
+        if snapshot._offline_only or (channels_first and array.ndim == 2):
+            results = list(snapshot._aligned(pieces, rate, channels, latency_ms))
+            result = _joined(results, channels, "F" if channels_first else "C")
+        else:  # straight into one array: a second would cost a third as much as shifting the pitch
+            stream = snapshot._offline_stream(rate, channels, latency_ms)
+            result, done = np.empty((len(array) + stream.latency, channels), np.float32), 0
+            for piece in itertools.chain(pieces, [_silence(stream)]):
+                done += len(stream.process(piece, result[done : done + len(piece)]))
+            result = result[stream.latency :]
         return laid_out(result, array.ndim == 1, channels_first)
 
     def process_blocks(
@@ -118,9 +115,10 @@ class Processor(Configurable):
             arrays = (_checks.real_array("audio", block) for block in blocks)
             if (first := next(arrays, None)) is None:
                 return
-            channels = _checks.audio_frames(first, channels_first).shape[1]
-            frames = _checked_frames(itertools.chain([first], arrays), channels, channels_first)
-            for block in snapshot._aligned(frames, rate, channels, latency_ms):
+            channels = _channels(first, channels_first)
+            whole = itertools.chain([first], arrays)
+            pieces = _checked_pieces(whole, rate, channels, channels_first)
+            for block in snapshot._aligned(pieces, rate, channels, latency_ms):
                 if len(block):
                     yield laid_out(block, first.ndim == 1, channels_first)
 
@@ -151,33 +149,31 @@ class Processor(Configurable):
         rate = _checks.sample_rate(sample_rate)
         channels = _checks.integer("channels", channels, 1, _checks.MAX_CHANNELS)
         fixed = self._map(lambda member: member)
-        for _, member in fixed._leaves():
+        for member in fixed._leaves():
             if member._offline_only:
                 raise InvalidValueError(
                     f"{member!r} works offline only: call it on the audio, or use process_blocks"
                 )
-        share = pass_share(partial(fixed._latency, rate), rate, checked_latency(latency_ms))
-        return Stream(fixed, fixed._node(rate, channels, share), rate, channels_first)
+        latency_ms, spec = checked_latency(latency_ms), fixed._spec(rate, channels)
+        return Stream(fixed, spec, rate, channels, latency_ms, channels_first, python_code(fixed))
 
-    # What built-in processors override. `share` is the most frames that a voice pass may take.
+    # What built-in processors override.
 
-    def _node(self, sample_rate: int, channels: int, share: int) -> Node:
-        open_state = partial(self.open, sample_rate, channels)
-        return Callback(open_state, repr(self), self._latency(sample_rate, share), channels)
+    def _spec(self, sample_rate: int, channels: int) -> Spec:
+        """What the core makes a stream from."""
 
-    def _latency(self, sample_rate: int, share: int) -> int:
-        """At least the latency of `_node`."""
-        most = whole_frames(MAX_LATENCY_MS, sample_rate)
-        return _checks.integer("fixed_latency", self.fixed_latency(sample_rate), 0, most)
+        def open_state() -> Callable[[Floats], Floats]:
+            function = self.open(sample_rate, channels)
+            return lambda block: _checked_result(name, block.shape, function(block))
+
+        name, most = repr(self), MAX_LATENCY_MS * sample_rate // 1000
+        latency = _checks.integer("fixed_latency", self.fixed_latency(sample_rate), 0, most)
+        return Spec.callback(open_state, latency, channels)
 
     @property
     def _offline_only(self) -> bool:
-        """Whether it has `_render` in place of `_node`."""
+        """Whether it has `_render` in place of `_spec`."""
         return self._changes_length
-
-    @property
-    def _runs_python(self) -> bool:
-        return type(self).open is not Processor.open
 
     def _render(
         self, blocks: Iterator[Floats], sample_rate: int, channels: int, latency_ms: float | None
@@ -185,9 +181,9 @@ class Processor(Configurable):
         """Map blocks to aligned blocks. Those it gets are finite, its own, and may be empty."""
         raise NotImplementedError
 
-    def _leaves(self, path: str = "") -> Iterator[tuple[str, "Processor"]]:
-        """Each processor inside that holds no others, after a path such as "2.0."."""
-        yield path, self
+    def _leaves(self) -> Iterator["Processor"]:
+        """Each processor inside that holds no others."""
+        yield self
 
     def _map(self, function: Callable[["Processor"], "Processor"]) -> "Processor":
         """The same arrangement in new containers, with `function` applied to each leaf."""
@@ -202,9 +198,23 @@ class Processor(Configurable):
         return _without_delay(self._offline_stream(sample_rate, channels, latency_ms), blocks)
 
     def _offline_stream(self, sample_rate: int, channels: int, latency_ms: float | None) -> Stream:
-        total = partial(self._latency, sample_rate)
-        share = UNLIMITED if latency_ms is None else pass_share(total, sample_rate, latency_ms)
-        return Stream(self, self._node(sample_rate, channels, share), sample_rate, False)
+        latency_ms = math.inf if latency_ms is None else latency_ms
+        return Stream(self, self._spec(sample_rate, channels), sample_rate, channels, latency_ms)
+
+
+def python_code(processor: Processor) -> Processor | None:
+    """The first processor inside that runs a user's code."""
+    leaves = processor._leaves()
+    return next((leaf for leaf in leaves if type(leaf).open is not Processor.open), None)
+
+
+def _checked_result(name: str, shape: tuple[int, ...], values: ArrayLike) -> Floats:
+    result = np.asarray(values)
+    if result.shape != shape:
+        raise InvalidValueError(
+            f"{name} must return an array of its block's shape, {shape}, not {result.shape}"
+        )
+    return _checks.audio_frames(_checks.real_array(f"the result of {name}", result))
 
 
 def _silence(stream: Stream) -> Floats:
@@ -220,17 +230,33 @@ def _without_delay(stream: Stream, blocks: Iterator[Floats]) -> Iterator[Floats]
     yield stream.process(_silence(stream))[early:]
 
 
-def _checked_frames(
-    blocks: Iterable[ArrayLike], channels: int, channels_first: bool
+def _channels(audio: NDArray[Any], channels_first: bool) -> int:
+    return int(_checks.as_frames(audio, channels_first).shape[1])
+
+
+def _checked_pieces(
+    blocks: Iterable[NDArray[Any]], sample_rate: int, channels: int, channels_first: bool
 ) -> Iterator[Floats]:
-    position = 0
+    """Each block as one or more pieces, converted only as they are needed."""
+    position, step = 0, PIECE_SECONDS * sample_rate // channels
     for block in blocks:
-        frames = _checks.audio_frames(block, channels_first)
+        frames = _checks.as_frames(block, channels_first)
         if frames.shape[1] != channels:
             raise InvalidValueError(
                 f"the block at frame {position} has {frames.shape[1]} channels: "
                 f"each must have {channels}, as the first does"
             )
-        _checks.finite("audio", frames, position)
-        position += len(frames)
-        yield frames
+        for start in range(0, len(frames) or 1, step):
+            piece = _checks.audio_frames(frames[start : start + step])
+            _checks.finite("audio", piece, position)
+            position += len(piece)
+            yield piece
+
+
+def _joined(blocks: list[Floats], channels: int, order: Literal["C", "F"]) -> Floats:
+    """Like `np.concatenate`, which Ctrl-C can't stop."""
+    result, done = np.empty((sum(map(len, blocks)), channels), np.float32, order), 0
+    for block in blocks:
+        result[done : done + len(block)] = block
+        done += len(block)
+    return result

@@ -3,21 +3,20 @@
 import copy
 import itertools
 from collections.abc import Callable, Iterable, Iterator, MutableSequence
-from typing import Any, Self, cast, overload
+from typing import Any, ClassVar, Self, overload
 
 import numpy as np
 
 from pyvt._checks import Floats
-from pyvt._native.node import Node
-from pyvt._native.routing import Parallel, Series
+from pyvt._native import Spec
 from pyvt.errors import InvalidValueError
 from pyvt.processors.base import Processor
-from pyvt.processors.voice_pass import VoicePass, VoiceProcessor
 
 
 class Container(Processor, MutableSequence[Processor]):
     """A list of processors. Each change swaps in a new tuple, so other threads see it whole."""
 
+    _kind: ClassVar[str]  # in the core
     _members: tuple[Processor, ...]
 
     def __init__(self, processors: Iterable[Processor] = ()) -> None:
@@ -84,12 +83,15 @@ class Container(Processor, MutableSequence[Processor]):
     def _offline_only(self) -> bool:
         return any(member._offline_only for member in self)
 
-    def _leaves(self, path: str = "") -> Iterator[tuple[str, Processor]]:
-        for index, member in enumerate(self):
-            yield from member._leaves(f"{path}{index}.")
+    def _leaves(self) -> Iterator[Processor]:
+        for member in self:
+            yield from member._leaves()
 
     def _map(self, function: Callable[[Processor], Processor]) -> Processor:
         return self._holding(member._map(function) for member in self)
+
+    def _spec(self, sample_rate: int, channels: int) -> Spec:
+        return Spec.container(self._kind, [member._spec(sample_rate, channels) for member in self])
 
 
 class Chain(Container):
@@ -103,24 +105,11 @@ class Chain(Container):
     >>> chain.append(pyvt.Limiter())
     """
 
+    _kind = "Chain"
+
     def _flattened(self) -> Iterator[Processor]:
         for member in self:
             yield from member._flattened() if isinstance(member, Chain) else [member]
-
-    def _stages(self) -> Iterator[Processor]:
-        for voiced, run in itertools.groupby(
-            self._flattened(), lambda member: isinstance(member, VoiceProcessor)
-        ):
-            if voiced:
-                yield VoicePass(cast(Iterable[VoiceProcessor], run))
-            else:
-                yield from run
-
-    def _node(self, sample_rate: int, channels: int, share: int) -> Node:
-        return Series([s._node(sample_rate, channels, share) for s in self._stages()], channels)
-
-    def _latency(self, sample_rate: int, share: int) -> int:
-        return sum(stage._latency(sample_rate, share) for stage in self._stages())
 
     def _render(
         self, blocks: Iterator[Floats], sample_rate: int, channels: int, latency_ms: float | None
@@ -134,25 +123,23 @@ class Chain(Container):
 class Mix(Container):
     """Processors in parallel, summed with their delays matched. It changes like a list.
 
+    Voice processors that get its input directly share one analysis.
+
     Examples
     --------
     >>> harmony = pyvt.Mix([pyvt.Gain(-6), pyvt.Chain([pyvt.PitchShift(7), pyvt.Gain(-9)])])
     """
 
+    _kind = "Mix"
+
     def _admit(self, member: Processor) -> None:
         super()._admit(member)
-        for _, leaf in member._leaves():
+        for leaf in member._leaves():
             if leaf._changes_length:
                 raise InvalidValueError(
                     f"a Mix can't hold {leaf!r}, which changes the audio's length: "
                     "put it in a Chain, before or after the Mix"
                 )
-
-    def _node(self, sample_rate: int, channels: int, share: int) -> Node:
-        return Parallel([member._node(sample_rate, channels, share) for member in self], channels)
-
-    def _latency(self, sample_rate: int, share: int) -> int:
-        return max((member._latency(sample_rate, share) for member in self), default=0)
 
     def _render(
         self, blocks: Iterator[Floats], sample_rate: int, channels: int, latency_ms: float | None

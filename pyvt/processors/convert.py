@@ -1,16 +1,15 @@
 """A trained voice as a processor."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
 from pyvt._checks import Floats
-from pyvt._native.node import Parameters
-from pyvt._native.transform import Transform
-from pyvt.engine import Plan
+from pyvt._native import Block
 from pyvt.errors import InvalidValueError
-from pyvt.processors.parameters import Parameter, Setting
-from pyvt.processors.voice_pass import VoiceProcessor
+from pyvt.processors.built_in import BuiltIn, CoreParameter
+from pyvt.processors.parameters import Setting
 from pyvt.voices.voice import Voice
 
 
@@ -22,7 +21,7 @@ def _voice(name: str, value: object) -> Voice:
     return value
 
 
-class Convert(VoiceProcessor):
+class Convert(BuiltIn):
     """Makes the source speaker that `voice` was trained on sound like its target.
 
     `amount` morphs from the input itself (0) to the target (1). It belongs first in a chain.
@@ -33,13 +32,13 @@ class Convert(VoiceProcessor):
     """
 
     voice = Setting(_voice)
-    amount = Parameter(0, 1)
+    amount = CoreParameter()
 
     def __init__(self, voice: Voice, amount: float = 1) -> None:
         self.voice, self.amount = voice, amount
 
-    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
-        return self.voice.model.transform(plan, parameters)
+    def _block(self) -> Block:
+        return cast(Block, self.voice.block)
 
     @property
     def _offline_only(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from numpy.typing import ArrayLike
 
 from pyvt._checks import Floats
-from pyvt._native.node import Node
+from pyvt._native import Spec
 from pyvt.errors import InvalidValueError
 from pyvt.processors.base import Processor
 from pyvt.processors.parameters import Setting
@@ -34,6 +34,6 @@ class Function(Processor):
     def open(self, sample_rate: int, channels: int) -> Callable[[Floats], ArrayLike]:
         return lambda block: self.fn(block, sample_rate)
 
-    def _node(self, sample_rate: int, channels: int, share: int) -> Node:
+    def _spec(self, sample_rate: int, channels: int) -> Spec:
         # On a copy, so that another `fn` reaches new streams only.
-        return Processor._node(copy.copy(self), sample_rate, channels, share)
+        return Processor._spec(copy.copy(self), sample_rate, channels)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from pyvt import _checks
-from pyvt._native.node import Parameters
+from pyvt._native import Parameters
 from pyvt.errors import InvalidValueError
 
 T = TypeVar("T")

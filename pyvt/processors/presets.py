@@ -35,6 +35,10 @@ TYPES: dict[str, type[Processor]] = {
 }
 
 
+def is_built_in(processor: object) -> bool:
+    return TYPES.get(type(processor).__name__) is type(processor)
+
+
 def save_preset(processor: Processor, path: PathLike) -> None:
     """Write a chain, or any built-in processor, to a JSON file that holds all it needs.
 
@@ -92,7 +96,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _encoded(processor: Processor) -> dict[str, Any]:
     name = type(processor).__name__
-    if TYPES.get(name) is not type(processor):
+    if not is_built_in(processor):
         raise InvalidValueError(
             f"a preset holds built-in processors only, not {processor!r}: save the chain without it"
         )
@@ -100,7 +104,7 @@ def _encoded(processor: Processor) -> dict[str, Any]:
         return {"type": name, "processors": [_encoded(member) for member in processor]}
     values = processor._values()
     if "voice" in values:  # taken out and put back, so that the readable values come first
-        values["voice"] = base64.b64encode(values.pop("voice").to_bytes()).decode()
+        values["voice"] = base64.b64encode(values.pop("voice").to_bytes(core=False)).decode()
     return {"type": name, **values}
 
 
@@ -147,6 +151,6 @@ class _Reader:
             raise InvalidValueError('a "voice" is a voice file in base64') from error
         except FileError as error:
             raise InvalidValueError(str(error)) from error
-        self.voice_bytes += len(voice.to_bytes())  # unpacked: a stranger's may be compressed
+        self.voice_bytes += len(voice.to_bytes(core=False))  # a stranger's may be compressed
         _check_size(self.voice_bytes)
         return voice

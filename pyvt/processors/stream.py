@@ -1,30 +1,14 @@
 """A processor at work on live audio."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING
+import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pyvt import _checks
 from pyvt._checks import Floats
-from pyvt._native.handle import Handle
-from pyvt._native.node import Node
-from pyvt._native.stream import Runner
-from pyvt.errors import InvalidValueError
-
-if TYPE_CHECKING:
-    from pyvt.processors.base import Processor
-
-
-def get_include() -> str:
-    """The folder that holds pyvt.h, for a C compiler's `-I`.
-
-    Examples
-    --------
-    >>> subprocess.run(["cc", "-c", "-I", pyvt.get_include(), "host.c"])
-    """
-    return str(Path(__file__).parents[1] / "include")
+from pyvt._native import Handle, LatencyTooShort, Runner, Spec
+from pyvt.errors import Error, InvalidValueError
 
 
 def laid_out(frames: Floats, flat: bool, channels_first: bool) -> Floats:
@@ -45,17 +29,27 @@ class Stream(Runner):
     """
 
     def __init__(
-        self, processor: "Processor", root: Node, sample_rate: int, channels_first: bool
+        self,
+        processor: object,
+        spec: Spec,
+        sample_rate: int,
+        channels: int,
+        latency_ms: float | None,
+        channels_first: bool = False,
+        python_code: object = None,
     ) -> None:
-        super().__init__(root, channels_first)
-        self._processor = processor
-        self._sample_rate = sample_rate
+        """`processor`, and the `python_code` in it, are only named in messages."""
+        asked_ms = -1 if latency_ms is None else latency_ms
+        try:
+            super().__init__(spec, sample_rate, channels, asked_ms, channels_first)
+        except LatencyTooShort as error:
+            least_ms = math.ceil(error.args[0] * 100_000 / sample_rate) / 100
+            raise InvalidValueError(
+                f"latency_ms={latency_ms:g} can't be met at {sample_rate} Hz: "
+                f"the least is latency_ms={least_ms:g}"
+            ) from None
+        self._processor, self._python_code = processor, python_code
         self._channels_first = channels_first
-        self._handle: Handle | None = None  # kept, so that an address lasts as long as its stream
-
-    @property
-    def sample_rate(self) -> int:
-        return self._sample_rate
 
     def flush(self) -> Floats:
         """The last `latency` frames, pushed out by silence and laid out like the last block."""
@@ -73,19 +67,15 @@ class Stream(Runner):
         >>> handle = stream.native()
         >>> host.start(ctypes.c_void_p(handle.address))
         """
-        entries = []
-        for path, member in self._processor._leaves():
-            if member._runs_python:
-                raise InvalidValueError(
-                    f"{member!r} is Python code, which needs the GIL: "
-                    "take it out of the chain, or call Stream.process"
-                )
-            for name, slot in member._slots.items():
-                bounds = getattr(type(member), name)
-                entries.append((path + name, bounds.low, bounds.high, member._parameters, slot))
-        if self._handle is None:
-            self._handle = Handle(self, self.sample_rate, entries)
-        return self._handle
+        if self._python_code is not None:
+            raise InvalidValueError(
+                f"{self._python_code!r} is Python code, which needs the GIL: "
+                "take it out of the chain, or call Stream.process"
+            )
+        return Handle(self)
+
+    def _busy_error(self) -> Error:
+        return Error("this stream is in use by another call: open one stream for each thread")
 
     def _process_converted(self, block: ArrayLike, out: Floats | None) -> Floats:
         block = _checks.real_array("audio", block)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyvt._checks import Floats
-from pyvt._native.stretch import Stretcher
+from pyvt._native import Stretcher
 from pyvt.processors.base import Processor
 from pyvt.processors.parameters import Parameter
 

@@ -3,19 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvt import _checks
-from pyvt._native import voice_effects
-from pyvt._native.node import Parameters
-from pyvt._native.transform import Transform
-from pyvt.engine import Plan
+from pyvt import _blocks, _checks
+from pyvt._native import MAX_KNOTS, Block
 from pyvt.errors import InvalidValueError
-from pyvt.processors.parameters import Parameter, Setting
-from pyvt.processors.voice_pass import VoiceProcessor
-
-MAX_KNOTS = 1024
+from pyvt.processors.built_in import BuiltIn, CoreParameter
+from pyvt.processors.parameters import Setting
 
 
-class PitchShift(VoiceProcessor):
+class PitchShift(BuiltIn):
     """Moves the pitch by `semitones`, from -24 to 24, and keeps the formants.
 
     `range_ratio`, from 0 to 4, scales the intonation about the speaker's mean: 0 is a monotone.
@@ -25,17 +20,14 @@ class PitchShift(VoiceProcessor):
     >>> higher = pyvt.PitchShift(semitones=4)(audio, 48_000)
     """
 
-    semitones = Parameter(-24, 24)
-    range_ratio = Parameter(0, 4)
+    semitones = CoreParameter()
+    range_ratio = CoreParameter()
 
     def __init__(self, semitones: float = 0, range_ratio: float = 1) -> None:
         self.semitones, self.range_ratio = semitones, range_ratio
 
-    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
-        return voice_effects.PitchTransform(parameters)
 
-
-class FormantShift(VoiceProcessor):
+class FormantShift(BuiltIn):
     """Multiplies the formants' frequencies by `ratio`, from 0.5 to 2, and keeps the pitch.
 
     Examples
@@ -43,13 +35,10 @@ class FormantShift(VoiceProcessor):
     >>> smaller = pyvt.FormantShift(ratio=1.15)(audio, 48_000)
     """
 
-    ratio = Parameter(0.5, 2)
+    ratio = CoreParameter()
 
     def __init__(self, ratio: float = 1) -> None:
         self.ratio = ratio
-
-    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
-        return voice_effects.FormantTransform(parameters, plan.frequencies)
 
 
 def _knots(name: str, values: ArrayLike) -> tuple[float, ...]:
@@ -67,7 +56,7 @@ def _knots(name: str, values: ArrayLike) -> tuple[float, ...]:
     return tuple(knots.tolist())
 
 
-class FrequencyWarp(VoiceProcessor):
+class FrequencyWarp(BuiltIn):
     """Moves what the envelope has at each of `from_hz` to the matching `to_hz`, linearly between.
 
     0 Hz and the top of the band stay put, and knots beyond the band are ignored.
@@ -92,8 +81,9 @@ class FrequencyWarp(VoiceProcessor):
             )
         return from_hz, to_hz
 
-    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
-        return voice_effects.WarpTransform(parameters, plan.frequencies, *self._matched_knots())
+    def _block(self) -> Block:
+        from_hz, to_hz = self._matched_knots()
+        return Block(self._kind, _blocks.ints(len(from_hz)) + _blocks.floats(from_hz, to_hz))
 
 
 def _gender(name: str, value: object) -> str:
@@ -102,7 +92,7 @@ def _gender(name: str, value: object) -> str:
     return value
 
 
-class GenderShift(VoiceProcessor):
+class GenderShift(BuiltIn):
     """Moves pitch and formants to where a typical "female" or "male" voice has them.
 
     It adapts to the speaker's mean pitch, so a voice that is there already hardly changes.
@@ -114,16 +104,16 @@ class GenderShift(VoiceProcessor):
     """
 
     to = Setting(_gender)
-    amount = Parameter(0, 1.5)
+    amount = CoreParameter()
 
     def __init__(self, to: str, amount: float = 1) -> None:
         self.to, self.amount = to, amount
 
-    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
-        return voice_effects.GenderTransform(parameters, plan.frequencies, self.to == "female")
+    def _block(self) -> Block:
+        return Block(self._kind, _blocks.ints(self.to == "female"))
 
 
-class Whisper(VoiceProcessor):
+class Whisper(BuiltIn):
     """Replaces the voice by noise of the same envelope. `amount`, 0 to 1, is its share of power.
 
     Examples
@@ -131,10 +121,7 @@ class Whisper(VoiceProcessor):
     >>> breathy = pyvt.Whisper(amount=0.3)(audio, 48_000)
     """
 
-    amount = Parameter(0, 1)
+    amount = CoreParameter()
 
     def __init__(self, amount: float = 1) -> None:
         self.amount = amount
-
-    def _transform(self, plan: Plan, parameters: Parameters) -> Transform:
-        return voice_effects.WhisperTransform(parameters, plan.frequencies)

@@ -1,0 +1,1 @@
+"""Trained voices: the corpus that they learn from, the methods, and their files."""

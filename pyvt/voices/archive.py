@@ -1,4 +1,4 @@
-"""The container of a voice file: a zip of header.json and one NAME.npy for each array.
+"""The container of a voice file: a zip of header.json, one NAME.npy for each array, and core.bin.
 
 `numpy.load` opens it. Files come from strangers, so nothing is unpickled, and every size is
 checked before it is allocated. What the header and the arrays mean is for `Voice` to check.
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pyvt._native import MAX_FILE_SIZE
 from pyvt.errors import FileError
 from pyvt.io.atomic import PathLike, as_path, atomic_write, file_errors
 
@@ -21,22 +22,29 @@ Header = dict[str, Any]
 Arrays = dict[str, NDArray[Any]]
 
 FORMAT = "pyvt-voice"
-VERSION = 1
+VERSION = 2  # version 1 is the same without CORE
+CORE = "core.bin"  # among the arrays, as bytes
 HEADER_NAME = "header.json"
-# Bytes, packed or unpacked: dozens of times the largest voice, and harmless to allocate.
-MAX_BYTES = 256 << 20
+MAX_BYTES = MAX_FILE_SIZE  # packed or unpacked
 # Bytes: parsed JSON takes many times its size.
 MAX_HEADER_BYTES = 16 << 20
 
 
 def dumps(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> bytes:
     """The file's bytes, which depend on nothing else. It adds "format" and "version"."""
-    stamped = {**header, "format": FORMAT, "version": VERSION}
+    stamped = {**header, "format": FORMAT, "version": VERSION if CORE in arrays else 1}
     members = {HEADER_NAME: json.dumps(stamped, indent=1, sort_keys=True, allow_nan=False).encode()}
-    for name in sorted(arrays):
+    for name in sorted(arrays.keys() - {CORE}):
         member = io.BytesIO()
         np.save(member, np.asarray(arrays[name], order="C"), allow_pickle=False)
         members[f"{name}.npy"] = member.getvalue()
+    if CORE in arrays:
+        members[CORE] = arrays[CORE].tobytes()
+    return zipped(members)
+
+
+def zipped(members: Mapping[str, bytes]) -> bytes:
+    """Uncompressed, as the core needs them."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in members.items():
@@ -53,11 +61,14 @@ def loads(data: bytes, name: PathLike = "this voice") -> tuple[Header, Arrays]:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
                 raise ValueError(f"it unpacks to over {MAX_BYTES >> 20} MB")
             header = _header(_unpack(archive, HEADER_NAME, MAX_HEADER_BYTES), name)
-            return header, {
+            arrays = {
                 member.removesuffix(".npy"): _array(_unpack(archive, member, MAX_BYTES))
                 for member in archive.namelist()
                 if member.endswith(".npy")
             }
+            if CORE in archive.namelist():
+                arrays[CORE] = np.frombuffer(_unpack(archive, CORE, MAX_BYTES), np.uint8)
+            return header, arrays
     except FileError:
         raise
     except Exception as error:  # zipfile, json and NumPy raise a dozen kinds over bad bytes.

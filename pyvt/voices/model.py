@@ -1,36 +1,32 @@
-"""What a method supplies: settings that fit a model, and a model that converts."""
+"""What a method trains, and how that is taken apart for a file."""
 
 import dataclasses
 import typing
-from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyvt import _checks
+from pyvt import _blocks, _checks
 from pyvt._checks import Floats
-from pyvt._native.node import Parameters
-from pyvt._native.transform import Transform
-from pyvt.analysis import _grid
-from pyvt.engine import Plan
+from pyvt._native import (
+    LEAST_BAND,
+    OFFLINE_METHOD,
+    SPEECH_POINTS,
+    STREAMING_METHODS,
+    VOICE_BLOCK_VERSION,
+)
 from pyvt.errors import InvalidValueError
 from pyvt.kernels import Gmm
 
-if TYPE_CHECKING:
-    from pyvt.voices.corpus import Corpus
-
 T = TypeVar("T")
-Progress = Callable[[str, int, int], None]
 LARGEST = 1e6  # of any number in a model: far beyond a trained one's, and safe in float32
-LEAST_BAND = 56  # envelope points: those that a recording at 8 kHz fills
 
 
 @dataclass(frozen=True)
 class Speakers:
-    """The source's F0 range, the line that maps its log F0, and the envelope points trained on."""
+    """The source's speaking range, the line that maps its log F0, and the points trained on."""
 
     min_hz: float
     max_hz: float
@@ -45,34 +41,40 @@ class Speakers:
         _checks.number("source_log_f0", self.source_log_f0, 3, 8)
         _checks.number("target_log_f0", self.target_log_f0, 3, 8)
         _checks.number("spread", self.spread, 0, 4)
-        _checks.integer("band", self.band, LEAST_BAND, _grid.SPEECH_POINTS)
+        _checks.integer("band", self.band, LEAST_BAND, SPEECH_POINTS)
 
 
 @dataclass(frozen=True, eq=False)
-class Model(ABC):
+class Model:
     """A trained mapping. Its fields are what a voice file holds: numbers, text, float arrays,
-    mixtures and dataclasses of those. Files come from strangers, so `__post_init__` checks all
-    that native code relies on.
+    mixtures and dataclasses of those. Files come from strangers, so `__post_init__` checks them.
     """
 
     kind: ClassVar[str]  # its name in a voice file
     method: ClassVar[str]
-    streams: ClassVar[bool] = True  # by `transform`; if not, it has `render`
+    streams: ClassVar[bool] = False  # if not, it has `render`
 
-    def transform(self, plan: Plan, parameters: Parameters) -> Transform:
-        """Fresh state for one stream. Parameter 0 is the amount."""
-        raise NotImplementedError
+    def block(self) -> bytes:
+        """All that the core needs of it."""
+        return _blocks.ints(VOICE_BLOCK_VERSION, OFFLINE_METHOD)
 
     def render(self, audio: Floats, sample_rate: int, amount: float) -> Floats:
         """Convert a whole `(frames, channels)` recording."""
         raise NotImplementedError
 
 
-class Settings(ABC):
-    """A method's options."""
+@dataclass(frozen=True, eq=False)
+class StreamingModel(Model):
+    """One that the core runs. A subclass adds its mapping to the block."""
 
-    @abstractmethod
-    def fit(self, corpus: "Corpus", progress: Progress) -> Model: ...
+    streams = True
+
+    speakers: Speakers
+
+    def block(self) -> bytes:
+        *line, band = dataclasses.astuple(self.speakers)
+        start = _blocks.ints(VOICE_BLOCK_VERSION, STREAMING_METHODS[self.kind])
+        return start + _blocks.doubles(line) + _blocks.ints(band)
 
 
 def check_shape(name: str, array: NDArray[Any], *shape: int | range) -> None:

@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 from pyvt import _checks
 from pyvt.errors import InvalidValueError
-from pyvt.voices.corpus import prepare
-from pyvt.voices.dfw_gmm import DfwGmmSettings
-from pyvt.voices.gmm import GmmSettings
-from pyvt.voices.lsp import LspSettings
-from pyvt.voices.model import Progress, Settings
-from pyvt.voices.recordings import Speech, pair_recordings
+from pyvt.voices.corpus.prepare import prepare
+from pyvt.voices.corpus.recordings import Speech, pair_recordings
+from pyvt.voices.corpus.tasks import Progress
+from pyvt.voices.methods.dfw_gmm import DfwGmmSettings
+from pyvt.voices.methods.gmm import GmmSettings
+from pyvt.voices.methods.lsp import LspSettings
+from pyvt.voices.settings import Settings
 from pyvt.voices.voice import Report, Voice
 
 METHODS: dict[str, Callable[[], Settings]] = {

@@ -1,25 +1,26 @@
 """A trained voice and its file."""
 
 import importlib
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
+from pyvt._native import Block
 from pyvt.errors import Error
 from pyvt.io.atomic import PathLike
 from pyvt.voices import archive
+from pyvt.voices.corpus.recordings import LeftOut
 from pyvt.voices.model import Model, flatten, rebuild
-from pyvt.voices.recordings import LeftOut
 
 # Each kind of model that a file may name, and its class. Only the one in use is imported.
 MODELS = {
-    "gmm": ("pyvt.voices.gmm", "GmmModel"),
-    "dfw-gmm": ("pyvt.voices.dfw_gmm", "DfwGmmModel"),
-    "gmm-paper": ("pyvt.voices.gmm_paper", "GmmPaperModel"),
-    "dfw-gmm-paper": ("pyvt.voices.gmm_paper", "DfwGmmPaperModel"),
-    "lsp": ("pyvt.voices.lsp", "LspModel"),
-    "lsp-paper": ("pyvt.voices.lsp_paper", "LspPaperModel"),
+    "gmm": ("pyvt.voices.methods.gmm", "GmmModel"),
+    "dfw-gmm": ("pyvt.voices.methods.dfw_gmm", "DfwGmmModel"),
+    "gmm-paper": ("pyvt.voices.papers.gmm_paper", "GmmPaperModel"),
+    "dfw-gmm-paper": ("pyvt.voices.papers.gmm_paper", "DfwGmmPaperModel"),
+    "lsp": ("pyvt.voices.methods.lsp", "LspModel"),
+    "lsp-paper": ("pyvt.voices.papers.lsp_paper", "LspPaperModel"),
 }
 
 
@@ -58,6 +59,13 @@ class Voice:
 
     model: Model
     report: Report
+    stored: InitVar[bytes | None] = None
+    block: Block | None = field(init=False)  # what the core runs, if it streams
+
+    def __post_init__(self, stored: bytes | None) -> None:
+        """A file's own block is kept: one worked out on another machine could round differently."""
+        block = Block("Convert", stored or self.model.block()) if self.model.streams else None
+        object.__setattr__(self, "block", block)
 
     @property
     def method(self) -> str:
@@ -69,9 +77,9 @@ class Voice:
     def save(self, path: PathLike) -> None:
         archive.save(path, *self._contents())
 
-    def to_bytes(self) -> bytes:
-        """What `save` writes."""
-        return archive.dumps(*self._contents())
+    def to_bytes(self, *, core: bool = True) -> bytes:
+        """What `save` writes. Without `core` it is smaller, and only Python reads it."""
+        return archive.dumps(*self._contents(core))
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -81,10 +89,13 @@ class Voice:
     def from_bytes(cls, data: bytes) -> Self:
         return cls._from_contents(*archive.loads(data), "this voice")
 
-    def _contents(self) -> tuple[archive.Header, archive.Arrays]:
+    def _contents(self, core: bool = True) -> tuple[archive.Header, archive.Arrays]:
         values = flatten(self.model)
         arrays = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
         scalars = {name: value for name, value in values.items() if name not in arrays}
+        if core:
+            block = self.block.data if self.block else self.model.block()
+            arrays[archive.CORE] = np.frombuffer(block, np.uint8)
         return {"kind": self.model.kind, "model": scalars, "report": vars(self.report)}, arrays
 
     @classmethod
@@ -92,7 +103,9 @@ class Voice:
         try:
             module, model = MODELS[header["kind"]]
             kind = getattr(importlib.import_module(module), model)
-            return cls(rebuild(kind, {**header["model"], **arrays}), _report(**header["report"]))
+            stored = arrays[archive.CORE].tobytes() if archive.CORE in arrays else None
+            values = {**header["model"], **arrays}
+            return cls(rebuild(kind, values), _report(**header["report"]), stored)
         except KeyError as error:
             raise archive.damaged(name, f"{error} is missing or unknown") from error
         except (Error, TypeError, ValueError, OverflowError) as error:

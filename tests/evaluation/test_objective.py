@@ -9,7 +9,7 @@ from selenium.webdriver.common.by import By
 
 import pyvt
 from pyvt import demo
-from pyvt.analysis._grid import all_pass
+from pyvt._native import all_pass
 from pyvt.evaluation import complexity, evaluate, write_report
 
 SOURCE, TARGET = demo.HELD_OUT_ALICE, demo.HELD_OUT_BOB

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pyvt
-from pyvt._native.dfw import warp_spectra
+from pyvt._native import warp_spectra
 from pyvt.kernels import dfw
 
 RATE, TOP = 16_000, 8000

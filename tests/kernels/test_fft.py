@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pyvt._native.fft import Fft
+from pyvt._native import Fft
 
 
 @pytest.mark.parametrize("size", 2 ** np.arange(7, 14))

@@ -19,7 +19,7 @@ CLICK = 3  # times the largest step that any steady setting makes
 
 
 def leaves(processor):
-    return [leaf for _, leaf in processor._leaves()]
+    return list(processor._leaves())
 
 
 def parameters(processor):

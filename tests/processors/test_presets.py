@@ -134,6 +134,6 @@ def test_size_is_bounded(voice, path, monkeypatch):
 
 def test_voices_count_at_their_unpacked_size(voice, path, monkeypatch):
     pyvt.save_preset(pyvt.Mix([pyvt.Convert(voice)] * 2), path)
-    monkeypatch.setattr(pyvt.Voice, "to_bytes", lambda _: bytes(presets.MAX_BYTES // 2 + 1))
+    monkeypatch.setattr(pyvt.Voice, "to_bytes", lambda _, core: bytes(presets.MAX_BYTES // 2 + 1))
     with pytest.raises(pyvt.FileError, match="at most 32 MB"):
         pyvt.load_preset(path)

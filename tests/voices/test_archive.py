@@ -69,7 +69,7 @@ def test_no_changed_byte_gives_other_values():
 @pytest.mark.parametrize(
     ("members", "message"),
     [
-        ({"header.json": STAMP.replace("1", "2")}, "newer pyvt"),
+        ({"header.json": STAMP.replace("1", str(archive.VERSION + 1))}, "newer pyvt"),
         ({"header.json": "[]"}, "another format"),
         ({"header.json": "[" * 100_000}, "damaged"),
         ({"a.npy": npy("<f8", (1,))}, "header.json"),

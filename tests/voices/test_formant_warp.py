@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 import pyvt
-from pyvt.analysis import Formants, _grid
-from pyvt.voices import formant_warp
-from pyvt.voices.corpus import prepare
-from pyvt.voices.formant_tracks import frame_formants
-from pyvt.voices.recordings import Recording, pair_recordings
+from pyvt.analysis import Formants, grid
+from pyvt.voices.corpus import formant_warp
+from pyvt.voices.corpus.formant_tracks import frame_formants
+from pyvt.voices.corpus.prepare import prepare
+from pyvt.voices.corpus.recordings import Recording, pair_recordings
 
-GRID = _grid.frequencies(16_000)
+GRID = grid.frequencies(16_000)
 
 
 def frames(*frequencies):

@@ -6,8 +6,8 @@ import scipy.signal
 
 import pyvt
 from pyvt import LspSettings, analysis
-from pyvt.voices import lpc_vocoder
-from pyvt.voices.lpc_vocoder import FRAME, Speech
+from pyvt.voices.papers import lpc_vocoder
+from pyvt.voices.papers.lpc_vocoder import FRAME, Speech
 
 
 def first_pair(source, target):

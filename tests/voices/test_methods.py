@@ -8,6 +8,7 @@ import scipy.signal
 
 import pyvt
 from pyvt import DfwGmmSettings, GmmSettings, LspSettings
+from pyvt._native import PredictedWarp
 from pyvt.evaluation import evaluate
 
 METHODS = {
@@ -88,9 +89,10 @@ def test_the_reverse_warp_undoes_equalisation(voices, sentence):
     model = voices["dfw-gmm"].model
     cepstra = pyvt.analysis.mel_cepstra(sentence.bob, 16_000, order=len(model.warp.mean) - 1)
     frames = cepstra.coefficients[cepstra.f0 > 0]
-    warp = model.warp.open(model.speakers.band)
-    equalised = warp.equalise(frames, frames)
-    assert (warp.restore(frames, equalised) - frames).std() < 0.2 * (equalised - frames).std()
+    warp = PredictedWarp(model.warp.block(model.speakers.band))
+    equalised = warp.move(frames, frames, to_target=False)
+    restored = warp.move(frames, equalised, to_target=True)
+    assert (restored - frames).std() < 0.2 * (equalised - frames).std()
 
 
 @pytest.mark.parametrize("settings", [DfwGmmSettings, DfwGmmSettings.paper])

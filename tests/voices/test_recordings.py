@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import pyvt
-from pyvt.voices.names import match_names
-from pyvt.voices.recordings import pair_recordings
+from pyvt.voices.corpus.names import match_names
+from pyvt.voices.corpus.recordings import pair_recordings
 
 SOUND = np.linspace(-0.5, 0.5, 800)
 

@@ -12,19 +12,63 @@ from pyvt.voices import archive
 from pyvt.voices.voice import MODELS
 
 STORED = Path(__file__).with_name("version-1")
+FILES = [
+    STORED.with_name(f"version-{version}") / f"{kind}.pyvt"
+    for version in range(1, archive.VERSION + 1)
+    for kind in MODELS
+]
+SAME_VOICE = 0.1, 0.3
+each_file = pytest.mark.parametrize("path", FILES, ids=lambda p: f"{p.parent.name}-{p.stem}")
+
+
+@each_file
+def test_a_stored_voice_opens_whole(path):
+    header, arrays = archive.load(path)
+    saved_header, saved_arrays = archive.loads(pyvt.Voice.load(path).to_bytes())
+    assert saved_header == header
+    assert saved_arrays.keys() == {*arrays, archive.CORE}
+    for name, array in arrays.items():
+        np.testing.assert_array_equal(saved_arrays[name], array, strict=True)
+
+
+def distances(path, processor):
+    """In pitch and in timbre from the stored output, as shares of the input's distances."""
+    audio, rate = pyvt.read(path.with_name("input.flac"))
+    stored = pyvt.analysis.mel_cepstra(*pyvt.read(path.with_suffix(".flac")), order=24)
+
+    def distance(signal):
+        found = pyvt.analysis.mel_cepstra(signal, rate, order=24)
+        voiced = (found.f0 > 0) & (stored.f0 > 0)
+        timbre = np.linalg.norm((found.coefficients - stored.coefficients)[voiced, 1:], axis=1)
+        return np.array(
+            [np.median(abs(np.log(found.f0[voiced] / stored.f0[voiced]))), timbre.mean()]
+        )
+
+    return distance(processor(audio, rate)) / distance(audio)
+
+
+@each_file
+def test_a_stored_voice_is_still_that_voice(path):
+    """Its samples may change as the engine improves. Half of the conversion doesn't pass."""
+    voice = pyvt.Voice.load(path)
+    assert (distances(path, pyvt.Convert(voice)) < SAME_VOICE).all()
+    assert (distances(path, pyvt.Convert(voice, amount=0.5)) > SAME_VOICE).all()
 
 
 @pytest.mark.parametrize("kind", MODELS)
-def test_a_version_1_voice_opens_whole_and_sounds_as_it_did(kind):
-    voice = pyvt.Voice.load(STORED / f"{kind}.pyvt")
-    assert voice.to_bytes() == (STORED / f"{kind}.pyvt").read_bytes()
-    audio, rate = pyvt.read(STORED / "input.flac")
-    made, expected = pyvt.Convert(voice)(audio, rate), pyvt.read(STORED / f"{kind}.flac")[0]
-    # Instruction sets round differently, which shifts the phase of grains but not their sound.
-    made, expected = (pyvt.analysis.envelope(x, rate) for x in (made, expected))
-    assert np.isclose(made.f0, expected.f0, rtol=0.01).mean() > 0.95
-    loud = expected.log_amplitude > -11
-    assert np.abs(made.log_amplitude - expected.log_amplitude)[loud].mean() < 0.05
+def test_another_stored_voice_is_not_that_voice(kind):
+    other = pyvt.Voice.load(STORED / ("gmm.pyvt" if kind.startswith("lsp") else "lsp.pyvt"))
+    assert not (distances(STORED / f"{kind}.pyvt", pyvt.Convert(other)) < SAME_VOICE).all()
+
+
+def test_a_voice_plays_the_block_in_its_file():
+    header, arrays = archive.load(FILES[-len(MODELS)])
+    block = pyvt.Voice.load(STORED / "lsp.pyvt").block.data
+    arrays[archive.CORE] = np.frombuffer(block, np.uint8)
+    assert pyvt.Voice.from_bytes(archive.dumps(header, arrays)).block.data == block
+    arrays[archive.CORE] = arrays[archive.CORE][:-1]
+    with pytest.raises(pyvt.FileError, match="damaged"):
+        pyvt.Voice.from_bytes(archive.dumps(header, arrays))
 
 
 def test_training_repeats_and_tells_its_progress(alice, bob, voice):

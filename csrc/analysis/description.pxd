@@ -1,0 +1,17 @@
+from base.running cimport RunningMean
+
+cdef enum:
+    EXTRAS = 3  # after a description's envelope: voicing, log F0 and 1
+
+
+cdef struct Levels:  # zeros make a fresh one
+    RunningMean speech
+    float floor
+    int audible  # hops since digital silence
+
+
+cdef extern nogil:
+    float describe(
+        Levels* levels, const float* envelope, float f0, int band, float mean_log_f0, float* out
+    ) noexcept
+    void weigh_by_level(RunningMean* mean, float value, float level) noexcept

@@ -1,0 +1,1 @@
+# Memory, time, reading and arithmetic: what everything else stands on.

@@ -1,0 +1,1 @@
+# One analyser, and the renderers that make voices from its frames.

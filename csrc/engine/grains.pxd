@@ -1,0 +1,39 @@
+from libc.stdint cimport int64_t
+
+from analysis.marks cimport Marker
+from base.arena cimport Arena
+from base.tape cimport Tape
+from engine.analyser cimport Analyser
+from engine.transform cimport Transform
+
+
+cdef struct Grain:
+    double time  # of its centre in the output, in samples
+    double shift[2]  # from there to its centre in the input, for each of two periods
+    double drift  # of the marks at that place
+    float blend  # the second period's share
+    float gain, bias
+    float period  # of the input, in samples; 0 for a grain that passes the input through
+
+
+cdef struct Grains:
+    Analyser* analyser
+    const Marker* marker
+    Transform* cascade
+    Tape out
+    int hop
+    double speed, headroom
+    Grain current, next
+    bint scheduled
+    double due, width, altered_until
+    float* cycle
+    unsigned int seed
+
+
+cdef extern nogil:
+    void grains_init(
+        Grains* self, Arena* arena, Analyser* analyser, int mark_delay, Transform* cascade,
+        double speed, int headroom,
+    ) noexcept
+    void grains_reset(Grains* self, int64_t start) noexcept
+    void grains_advance(Grains* self) noexcept

@@ -1,0 +1,213 @@
+"""Streaming overlap-add: which grain goes where, decided as late as it can be.
+
+The output runs from one grain's centre to the next, the first fading out as the second fades in.
+Voiced grains are cut at pitch marks and spaced by the wanted period. Elsewhere grains pass the
+input through, and their windows sum to one. A grain is read only as it is played, so it may be
+chosen before all of it has arrived.
+"""
+
+from libc.math cimport ceil, fabs, floor, sqrtf
+from libc.string cimport memset
+
+from analysis.marks cimport Mark, marker_before, marker_mark
+from analysis.pitch cimport MAX_F0_HZ, MIN_F0_HZ, tracker_f0_at, tracker_trailing
+from base.arena cimport arena_floats
+from base.rows cimport clamp, row_dot, row_sum
+from base.tape cimport tape_at, tape_extend, tape_init, tape_reset
+from engine.analyser cimport Heard, analyser_frame, analyser_want_marks
+from engine.transform cimport cascade_pitch
+from kernels.psola cimport SINC_REACH, Span, add_half_grain
+
+cdef const int MOST_RATIO = 4  # by which the output's F0 may lie beyond the tracker's range
+cdef const double SLEW = 0.04  # samples a sample, back to the input's timing: under a semitone
+cdef const double SLIP = 0.15  # the most that a grain moves from where it was due, in widths
+cdef const float MOST_GAIN = 4  # of a grain, to keep a period's power
+
+
+cdef inline Span span(const Tape* tape, int channel, int64_t count) noexcept nogil:
+    return Span(tape_at(tape, channel, tape.end - count), tape.end - count, tape.end)
+
+
+cdef void grains_init(
+    Grains* self, Arena* arena, Analyser* analyser, int mark_delay, Transform* cascade,
+    double speed, int headroom,
+) noexcept nogil:
+    """Output time t plays input time `t * speed`, which the input leads by `headroom` or more."""
+    self.analyser, self.cascade, self.hop = analyser, cascade, analyser.hop
+    self.marker = analyser_want_marks(analyser, arena, mark_delay)
+    self.speed, self.headroom = speed, headroom - SINC_REACH - 1
+    tape_init(&self.out, arena, analyser.intake.audio.channels, 16 * self.hop)
+    self.cycle = arena_floats(arena, analyser.intake.audio.kept)
+
+
+cdef void grains_reset(Grains* self, int64_t start) noexcept nogil:
+    tape_reset(&self.out, start)
+    self.current = Grain(start, [0, 0], 0, 0, 1, 0, 0)
+    self.altered_until, self.seed = -1e9, 1
+    plan(self)
+
+
+cdef void grains_advance(Grains* self) noexcept nogil:
+    """Add one hop to `out`."""
+    cdef int channel, hop = self.hop
+    cdef int64_t start = self.out.end
+    tape_extend(&self.out, hop)
+    for channel in range(self.out.channels):
+        memset(tape_at(&self.out, channel, start), 0, hop * sizeof(float))
+    while True:
+        if not self.scheduled and self.due - (1 + SLIP) * self.width < self.out.end:
+            schedule(self, start)
+        lay(self, &self.current, self.width)
+        if not self.scheduled:
+            return
+        lay(self, &self.next, -self.width)
+        if self.next.time >= self.out.end:
+            return
+        self.current = self.next
+        plan(self)
+
+
+cdef void lay(Grains* self, Grain* grain, double length) noexcept nogil:
+    cdef int channel, hop = self.hop
+    cdef const Tape* audio = &self.analyser.intake.audio
+    cdef Span out, source
+    for channel in range(self.out.channels):
+        out = span(&self.out, channel, hop)
+        source = span(audio, channel, audio.kept)
+        add_half_grain(
+            out, source, grain.time, length, grain.shift[0], grain.gain * (1 - grain.blend),
+            grain.bias * self.analyser.intake.image[channel],
+        )
+        if grain.blend:
+            add_half_grain(
+                out, source, grain.time, length, grain.shift[1], grain.gain * grain.blend, 0
+            )
+
+
+cdef inline float wanted(Grains* self, float f0, double time) noexcept nogil:
+    cdef const Heard* frame = analyser_frame(self.analyser, <int64_t>(time / self.hop + 0.5))
+    return cascade_pitch(self.cascade, f0, frame.speaker, time)
+
+
+cdef bint leaves_alone(Grains* self, double time) noexcept nogil:
+    """Whether the period that starts at `time` is wanted as it is."""
+    cdef float f0 = tracker_f0_at(self.marker.pitch, self.due) or 100
+    return self.speed == 1 and wanted(self, f0, time + 0.5 * self.marker.sample_rate / f0) == f0
+
+
+cdef void plan(Grains* self) noexcept nogil:
+    """Set when the next grain is due, and the width of the fades on the way there."""
+    cdef double time = self.current.time, period = self.current.period
+    cdef float f0, rate = self.marker.sample_rate
+    self.scheduled = False
+    if not period:
+        self.width = self.hop
+        if self.speed != 1:  # uneven fades, so that stretched noise has no pitch
+            self.width *= 2 + jitter(self)
+        self.due = time + self.width
+        return
+    cdef double middle = time + 0.5 * rate / max(wanted(self, rate / period, time), 40)
+    cdef double tracked = middle * self.speed + tracker_trailing(self.marker.pitch, period)
+    f0 = wanted(self, tracker_f0_at(self.marker.pitch, tracked) or rate / period, middle)
+    f0 = clamp(f0, MIN_F0_HZ // MOST_RATIO, min(MAX_F0_HZ * MOST_RATIO, rate / 4))
+    self.due, self.width = time + rate / f0, min(period, rate / f0)
+
+
+cdef void schedule(Grains* self, int64_t start) noexcept nogil:
+    cdef Grain* grain = &self.next
+    cdef double interval = self.due - self.current.time
+    grain[0] = Grain(self.due, [0, 0], 0, 0, 1, 0, 0)
+    if self.current.period and not leaves_alone(self, self.due) and take_periods(self, grain):
+        level(self, grain, self.width, interval)
+    else:
+        pass_through(self, grain)
+        if not self.current.period:
+            find_onset(self, grain)
+    # Fades that meet stay complementary when the grain has moved.
+    if self.width > 0.999 * interval and self.current.time >= start:
+        self.width = grain.time - self.current.time
+    if self.current.period or grain.period or self.current.shift[0]:
+        self.altered_until = grain.time
+    self.scheduled = True
+
+
+cdef bint take_periods(Grains* self, Grain* grain) noexcept nogil:
+    """Fill the grain from the marks about it. False if voicing has ended there."""
+    cdef double place = grain.time * self.speed, slip
+    cdef int64_t index = marker_before(self.marker, place)
+    cdef Mark* early = marker_mark(self.marker, index)
+    cdef Mark* late = marker_mark(self.marker, index + 1)
+    cdef double centre = early.time, drift = early.drift, other = centre
+    if early.last:
+        if place - early.time > 0.5 * early.period:
+            return False
+    elif index + 1 == self.marker.count:  # no later mark yet: reuse this one, or predict
+        centre += early.period * max(0, floor((place - centre) / early.period - 0.5))
+    elif late.time - place < self.headroom - SLIP * self.width:
+        # Blend the two periods. The late mark has slipped along the waveform, so each is cut
+        # where its share of that slip puts it.
+        grain.blend = (place - early.time) / (late.time - early.time)
+        slip = late.drift - early.drift
+        centre += grain.blend * slip
+        drift += grain.blend * slip
+        other = late.time - (1 - grain.blend) * slip
+    # The grain moves with the slip, so that the waveform keeps the wanted period.
+    slip = SLIP * self.width
+    grain.time += clamp(drift - self.current.drift, -slip, slip)
+    grain.shift[0], grain.shift[1] = centre - grain.time, other - grain.time
+    grain.drift, grain.period = drift, early.period
+    return True
+
+
+cdef void level(Grains* self, Grain* grain, double width, double interval) noexcept nogil:
+    """Set gain and bias so that a train of this grain has the input's power and no DC."""
+    cdef const Tape* mono = self.analyser.intake.mono
+    cdef Span source = span(mono, 0, mono.kept)
+    cdef double centre = grain.time + grain.shift[0], period = grain.period
+    centre -= period * max(0, ceil((centre + period + 1 - source.end) / period))
+    cdef int64_t mark = <int64_t>(centre + 0.5)
+    cdef int length = <int>ceil(min(interval, 2 * width)), whole = <int>(period + 0.5)
+    cdef const float* before = tape_at(mono, 0, mark - whole // 2)
+    cdef float mean = row_sum(before, whole) / whole
+    cdef float power = row_dot(before, before, whole) / whole - mean * mean
+    memset(self.cycle, 0, length * sizeof(float))
+    add_half_grain(Span(self.cycle, 0, length), source, 0, width, mark, 1, -mean)
+    add_half_grain(Span(self.cycle, 0, length), source, length, -width, mark - length, 1, -mean)
+    cdef float excess = row_sum(self.cycle, length) / width
+    cdef float made = row_dot(self.cycle, self.cycle, length) - excess * excess * width
+    if made > 0 and power > 0:
+        grain.gain = clamp(sqrtf(power * interval / made), 1 / MOST_GAIN, MOST_GAIN)
+    grain.bias = -grain.gain * (mean + excess)
+
+
+cdef void pass_through(Grains* self, Grain* grain) noexcept nogil:
+    cdef double shift = self.current.shift[self.current.blend > 0.5]
+    cdef double scatter, slew = SLEW * (grain.time - self.current.time)
+    if self.speed != 1:
+        scatter = self.hop * min(1, 4 * fabs(self.speed - 1))
+        grain.shift[0] = floor(grain.time * (self.speed - 1) + scatter * jitter(self))
+    elif shift and tracker_f0_at(self.marker.pitch, grain.time) and not marker_mark(
+        self.marker, marker_before(self.marker, grain.time)
+    ).last:
+        grain.shift[0] = shift - clamp(shift, -slew, slew)
+
+
+cdef void find_onset(Grains* self, Grain* grain) noexcept nogil:
+    """Make it the first voiced grain if a pulse comes before the following grain could."""
+    cdef double shift = self.current.shift[0], after = self.current.time + shift + 1
+    cdef int64_t index = marker_before(self.marker, after)
+    cdef Mark* mark = marker_mark(self.marker, index)
+    cdef double place
+    if index + 1 < self.marker.count:
+        mark = marker_mark(self.marker, index + 1)
+        place = mark.time
+    else:
+        place = mark.time + mark.period * (floor((after - mark.time) / mark.period) + 1)
+    if not mark.last and place - shift < grain.time + 1 and not leaves_alone(self, place - shift):
+        grain[0] = Grain(place - shift, [shift, shift], mark.drift, 0, 1, 0, mark.period)
+
+
+cdef float jitter(Grains* self) noexcept nogil:
+    """From -1 to 1."""
+    self.seed = self.seed * 1664525u + 1013904223u
+    return (self.seed >> 8) / 8388608.0 - 1

@@ -1,0 +1,20 @@
+from base.arena cimport Arena
+from engine.analyser cimport Analyser
+from engine.grains cimport Grains
+
+
+cdef struct Stretcher:
+    Analyser analyser
+    Grains grains
+    Py_ssize_t lag  # input frames by which the output trails: feed that much silence to finish
+    float* out
+
+
+cdef extern nogil:
+    void stretcher_init(
+        Stretcher* self, Arena* arena, int sample_rate, int channels, double speed
+    ) noexcept
+    Py_ssize_t stretcher_room(const Stretcher* self, Py_ssize_t frames) noexcept
+    Py_ssize_t stretcher_process(
+        Stretcher* self, const float* audio, Py_ssize_t frames, float* out
+    ) noexcept

@@ -1,0 +1,47 @@
+from libc.stdint cimport int64_t
+
+from base.control cimport MOST_PARAMETERS, Control
+from base.running cimport RunningMean
+from engine.analyser cimport Heard
+
+
+cdef struct Frame:
+    int64_t index
+    float f0  # Hz; 0 is unvoiced
+    RunningMean speaker  # log2 of their F0
+    float breath  # the share of the power that noise is to carry, from 0 to 1
+    float exactness  # from 0 to 1: how far the filter is also to undo what overlap-add changed
+    float* envelope  # ln of the amplitude at each point of the grid
+
+
+# Maps (f0, envelope) to (f0', envelope'), given its parameters' `values`. It is the first member
+# of a struct that holds the rest. At neutral values it must leave every bit of a frame alone.
+cdef struct Transform:
+    # Octaves by which to move a voiced F0, whose log2 is `octaves`. It changes no state.
+    float (*shift)(
+        const Transform* self, const double* values, float octaves, const RunningMean* speaker
+    ) noexcept nogil
+    # Changes a frame in place. Frames first come in order, once a hop, and the last few come again
+    # whenever a value moves.
+    void (*reshape)(Transform* self, const double* values, Frame* frame) noexcept nogil
+    void (*reset)(Transform* self) noexcept nogil  # any of these three may be NULL
+    bint breathes, exact  # it may set `Frame.breath`; `Frame.exactness`
+
+    Control* controls
+    int control_count
+    double values[MOST_PARAMETERS]  # those of `cascade_tune`
+    Transform* next  # in its cascade
+
+
+cdef extern nogil:
+    void cascade_reset(Transform* first) noexcept
+    float cascade_pitch(Transform* first, float f0, RunningMean speaker, double time) noexcept
+    bint cascade_tune(Transform* first, double time) noexcept
+    Frame cascade_reshape(
+        Transform* first, const Heard* heard, int64_t index, float* envelope
+    ) noexcept
+
+
+cdef inline void insist(Frame* frame, double amount) noexcept nogil:
+    """Ask for the envelope to be met exactly. That fades out over an amount's first tenth."""
+    frame.exactness = max(frame.exactness, min(10 * amount, 1))

@@ -1,0 +1,83 @@
+"""A cascade: a list of transforms, each of which gets what the one before made.
+
+That goes for the speaker's mean pitch too, so no transform has to follow the speaker itself.
+"""
+
+from libc.math cimport exp2f, log2f
+from libc.string cimport memcpy
+
+from base.control cimport control_at
+from base.rows cimport clamp
+
+cdef const float MOST_OCTAVES = 16.6  # above 1 Hz: a cascade's shifts could compound to infinity
+
+
+cdef void cascade_reset(Transform* transform) noexcept nogil:
+    while transform:
+        if transform.reset:
+            transform.reset(transform)
+        transform = transform.next
+
+
+cdef inline float bounded_shift(
+    const Transform* transform, const double* values, float octaves, const RunningMean* speaker
+) noexcept nogil:
+    cdef float shift = transform.shift(transform, values, octaves, speaker)
+    return clamp(shift, min(-octaves, 0), max(MOST_OCTAVES - octaves, 0))
+
+
+cdef inline float move(
+    const Transform* transform, const double* values, float f0, RunningMean* speaker
+) noexcept nogil:
+    """The F0 that the next transform gets. The speaker's mean is moved for it too."""
+    if f0:
+        f0 *= exp2f(bounded_shift(transform, values, log2f(f0), speaker))
+    if transform.next:
+        speaker.value += bounded_shift(transform, values, speaker.value, speaker)
+    return f0
+
+
+cdef float cascade_pitch(
+    Transform* transform, float f0, RunningMean speaker, double time
+) noexcept nogil:
+    """The F0 that is wanted at sample `time`."""
+    cdef double values[MOST_PARAMETERS]
+    cdef int i
+    while transform:
+        if transform.shift:
+            for i in range(transform.control_count):
+                values[i] = control_at(transform.controls + i, time)
+            f0 = move(transform, values, f0, &speaker)
+        transform = transform.next
+    return f0
+
+
+cdef bint cascade_tune(Transform* transform, double time) noexcept nogil:
+    """Give `cascade_reshape` the values of sample `time`. Returns whether any has changed."""
+    cdef bint changed = False
+    cdef double value
+    cdef int i
+    while transform:
+        for i in range(transform.control_count):
+            value = control_at(transform.controls + i, time)
+            changed |= value != transform.values[i]
+            transform.values[i] = value
+        transform = transform.next
+    return changed
+
+
+cdef Frame cascade_reshape(
+    Transform* transform, const Heard* heard, int64_t index, float* envelope
+) noexcept nogil:
+    """The wanted frame, whose envelope is put in `envelope`."""
+    cdef Frame frame
+    frame.index, frame.f0, frame.speaker, frame.envelope = index, heard.f0, heard.speaker, envelope
+    frame.breath = frame.exactness = 0
+    memcpy(envelope, heard.envelope, sizeof(heard.envelope))
+    while transform:
+        if transform.reshape:
+            transform.reshape(transform, transform.values, &frame)
+        if transform.shift:
+            frame.f0 = move(transform, transform.values, frame.f0, &frame.speaker)
+        transform = transform.next
+    return frame

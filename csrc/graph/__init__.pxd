@@ -1,0 +1,1 @@
+# Processors as a stream: the plain effects, fusion, latency and mixing.

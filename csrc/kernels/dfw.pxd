@@ -1,0 +1,12 @@
+cdef struct Warp:
+    # Piecewise linear through (0, 0), each (from_hz[k], to_hz[k]) and (top_hz, top_hz).
+    const float* from_hz
+    const float* to_hz
+    Py_ssize_t knots
+    float top_hz
+
+
+cdef extern nogil:
+    bint warp_spectrum(
+        const float* spectrum, float* out, Py_ssize_t bins, const float* grid_hz, Warp warp
+    ) noexcept

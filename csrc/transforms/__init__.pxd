@@ -1,0 +1,1 @@
+# What each voice processor does to a frame.

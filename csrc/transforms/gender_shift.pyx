@@ -1,0 +1,67 @@
+"""GenderShift: pitch and formants move as far as the speaker's mean pitch asks.
+
+Its value is the amount, and its setting is 1 for female or 0 for male.
+"""
+
+from libc.math cimport exp2f, expf, log2f
+
+from base.reader cimport read_int, read_room
+from base.rows cimport clamp
+from base.running cimport RunningMean
+from engine.transform cimport Frame, insist
+from transforms.warping cimport Warping, warping_new, warping_scale
+
+cdef const float MALE_HZ = 100, FEMALE_HZ = 215  # clear of the overlap
+cdef const float MOST_OCTAVES = 1.5  # of the pitch shift, even from a child or a bass
+cdef const float TRACT_OCTAVES = 0.32  # from men's formants to women's, and what a filter misses
+cdef const float FULL_TRACT_OCTAVES = 0.65  # of pitch shift, from which formants move all the way
+cdef const float TRUST_HOPS = 15  # of voicing, after which the speaker's mean counts by half
+
+
+cdef struct GenderShift:
+    Warping warping
+    float goal, other  # log2 of the wanted gender's F0, and of the other's
+    float direction
+
+
+cdef const void* gender_shift_read(Reader* reader) noexcept nogil:
+    cdef bint* female = <bint*>read_room(reader, sizeof(bint))
+    if female:
+        female[0] = read_int(reader, 0, 1)
+    return female
+
+
+cdef Transform* gender_shift_new(
+    Arena* arena, const void* settings, int sample_rate
+) noexcept nogil:
+    cdef GenderShift* self = <GenderShift*>warping_new(arena, sizeof(GenderShift), sample_rate)
+    cdef Transform* transform = <Transform*>self
+    if not self:
+        return NULL
+    self.goal, self.other, self.direction = log2f(MALE_HZ), log2f(FEMALE_HZ), -1
+    if (<const bint*>settings)[0]:
+        self.goal, self.other, self.direction = self.other, self.goal, 1
+    transform.shift, transform.reshape, transform.exact = shift, reshape, True
+    return transform
+
+
+cdef float distance(const GenderShift* self, const RunningMean* speaker) noexcept nogil:
+    """Octaves to the goal. The first syllable says little, so the speaker starts out as typical of
+    the other gender."""
+    cdef float heard = speaker.weight * expf(-speaker.loudness)
+    cdef float octaves = self.other + (speaker.value - self.other) * heard / (heard + TRUST_HOPS)
+    return clamp(self.direction * (self.goal - octaves), 0, MOST_OCTAVES)
+
+
+cdef float shift(
+    const Transform* transform, const double* values, float octaves, const RunningMean* speaker
+) noexcept nogil:
+    cdef const GenderShift* self = <const GenderShift*>transform
+    return values[0] * self.direction * distance(self, speaker)
+
+
+cdef void reshape(Transform* transform, const double* values, Frame* frame) noexcept nogil:
+    cdef GenderShift* self = <GenderShift*>transform
+    cdef float share = min(distance(self, &frame.speaker) / FULL_TRACT_OCTAVES, 1)
+    warping_scale(&self.warping, frame, exp2f(values[0] * self.direction * TRACT_OCTAVES * share))
+    insist(frame, values[0])

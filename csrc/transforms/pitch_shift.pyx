@@ -1,0 +1,20 @@
+"""PitchShift. Its values are semitones, and the ratio of the range about the speaker's mean."""
+
+from base.arena cimport arena_take
+from base.running cimport RunningMean
+
+
+cdef Transform* pitch_shift_new(Arena* arena, const void* settings, int sample_rate) noexcept nogil:
+    cdef Transform* self = <Transform*>arena_take(arena, sizeof(Transform))
+    if self:
+        self.shift = shift
+    return self
+
+
+cdef float shift(
+    const Transform* self, const double* values, float octaves, const RunningMean* speaker
+) noexcept nogil:
+    cdef float moved = values[0] / 12
+    if speaker.weight:
+        moved += (values[1] - 1) * (octaves - speaker.value)
+    return moved

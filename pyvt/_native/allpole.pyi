@@ -1,3 +1,0 @@
-from pyvt._checks import Doubles
-
-def all_pole(excitation: Doubles, a: Doubles) -> Doubles: ...

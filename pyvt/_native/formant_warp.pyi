@@ -1,3 +1,0 @@
-from pyvt._checks import Floats
-
-def move_formants(envelopes: Floats, start: Floats, end: Floats, grid: Floats) -> Floats: ...

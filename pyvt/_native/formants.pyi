@@ -1,3 +1,0 @@
-from pyvt._checks import Floats
-
-def track(poles: Floats, spacings: Floats, weight: float) -> Floats: ...

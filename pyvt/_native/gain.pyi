@@ -1,3 +1,0 @@
-from pyvt._native.effect import Effect
-
-class Gain(Effect): ...

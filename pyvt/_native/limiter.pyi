@@ -1,8 +1,0 @@
-from typing_extensions import disjoint_base
-
-from pyvt._native.effect import Effect
-
-@disjoint_base
-class Limiter(Effect): ...
-
-def look_ahead(sample_rate: int) -> int: ...

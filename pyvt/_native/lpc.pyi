@@ -1,3 +1,0 @@
-from pyvt._checks import Doubles, Floats
-
-def lpc(frames: Floats | Doubles, out: Doubles) -> bool: ...

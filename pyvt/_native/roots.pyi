@@ -1,1 +1,0 @@
-"""Only Cython modules call this one."""

@@ -1,2 +1,0 @@
-LEVELS: tuple[str, ...]
-LEVEL: str

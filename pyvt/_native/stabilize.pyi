@@ -1,3 +1,0 @@
-from pyvt._checks import Doubles
-
-def stabilize_lpc(a: Doubles) -> None: ...

@@ -1,0 +1,199 @@
+"""Turning what users give as source and target into pairs of recordings."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyvt import _checks
+from pyvt._checks import Floats
+from pyvt.errors import Error, FileError, InvalidValueError, TrainingError
+from pyvt.io.atomic import PathLike, file_errors
+from pyvt.io.audio import open_audio, read
+from pyvt.io.encodings import format_of, named_as_audio
+from pyvt.io.folders import files_below, is_hidden
+from pyvt.voices.corpus.names import match_names
+
+Speech = PathLike | NDArray[Any] | Iterable[PathLike | ArrayLike]
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """One speaker's reading of one text. `name` is for people: "alice/01.wav" or "source[3]"."""
+
+    name: str
+    sample_rate: int
+    frames: int
+    origin: Path | NDArray[Any] = field(repr=False)
+
+    def load(self) -> tuple[Floats, int]:
+        """Finite float32 `(frames, channels)` and its rate, read anew on each call.
+
+        A fault that the header didn't show (a file cut short, NaN) raises a `pyvt.Error`.
+        """
+        samples = read(self.origin)[0] if isinstance(self.origin, Path) else self.origin
+        audio = _checks.audio_frames(samples)
+        _checks.finite(self.name, audio)
+        return audio, self.sample_rate
+
+
+class Pair(NamedTuple):
+    """The same text read by both speakers."""
+
+    name: str
+    source: Recording
+    target: Recording
+
+
+class LeftOut(NamedTuple):
+    """A file or a pair that isn't used, and why."""
+
+    name: str
+    reason: str
+
+
+def pair_recordings(
+    source: Speech, target: Speech, sample_rate: int | None = None
+) -> tuple[list[Pair], list[LeftOut]]:
+    """At least one pair, and what was left out. Only the files' headers are read.
+
+    Two folders are paired by name, subfolders too; two files, two arrays or two lists of either
+    by position. `sample_rate` is that of the arrays.
+    """
+    left_out: list[LeftOut] = []
+    source_folder, target_folder = _as_folder(source), _as_folder(target)
+    if source_folder and target_folder:
+        pairs = _pair_folders(source_folder, target_folder, left_out)
+    elif source_folder or target_folder:
+        raise InvalidValueError(
+            f"only {source_folder or target_folder} is a folder: "
+            "give two folders, two files or two lists"
+        )
+    else:
+        pairs = _pair_lists(
+            _as_list("source", source), _as_list("target", target), sample_rate, left_out
+        )
+    if not pairs:
+        raise TrainingError(f"no pair of recordings is usable{_example(left_out)}")
+    return pairs, sorted(left_out)
+
+
+def _example(left_out: list[LeftOut]) -> str:
+    return " ({}: {})".format(*left_out[-1]) if left_out else ""
+
+
+def _as_folder(speech: Speech) -> Path | None:
+    if not isinstance(speech, str | os.PathLike):
+        return None
+    with file_errors("read", speech):
+        Path(speech).stat()
+    return Path(speech) if Path(speech).is_dir() else None
+
+
+def _as_list(side: str, speech: Speech) -> list[Any]:
+    if isinstance(speech, str | os.PathLike | np.ndarray):
+        return [speech]
+    if not isinstance(speech, Iterable) or isinstance(speech, set | frozenset):
+        raise InvalidValueError(
+            f"{side} must be a folder, a file, or a list of files or arrays, "
+            f"not {type(speech).__name__}"
+        )
+    return list(speech)
+
+
+def _printable(name: str) -> str:
+    """`name` with any bytes that aren't text as escapes, so that it can be printed and saved."""
+    return name.encode(errors="backslashreplace").decode()
+
+
+def _from_file(path: Path, name: str, left_out: list[LeftOut]) -> Recording | None:
+    name = _printable(name)
+    try:
+        with open_audio(path) as file:
+            _checks.integer("channels", file.channels, 1, _checks.MAX_CHANNELS)
+            return Recording(name, _checks.sample_rate(file.samplerate), file.frames, path)
+    except Error as error:
+        # Reports are saved in voices, which get shared: keep the user's own folders out of them.
+        reason = _printable(str(error).replace(str(path), path.name))
+        left_out.append(LeftOut(name, reason if named_as_audio(path) else "not audio"))
+        return None
+
+
+def _from_item(
+    item: Any, name: str, sample_rate: int | None, left_out: list[LeftOut]
+) -> Recording | None:
+    if isinstance(item, str | os.PathLike):
+        if folder := _as_folder(item):
+            raise FileError(f"{name} is the folder {folder}: a list holds files or arrays")
+        path = Path(item)
+        return _from_file(path, Path(path.parent.name, path.name).as_posix(), left_out)
+    array = _checks.real_array(name, item)
+    frames = len(_checks.audio_frames(array))
+    if sample_rate is None:
+        raise InvalidValueError(f"{name} is an array, so pass its sample_rate too")
+    return Recording(name, _checks.sample_rate(sample_rate), frames, array)
+
+
+def _pair_lists(
+    sources: list[Any], targets: list[Any], sample_rate: int | None, left_out: list[LeftOut]
+) -> list[Pair]:
+    if len(sources) != len(targets):
+        raise TrainingError(
+            f"lists are paired by position, but source has {len(sources)} recordings and target "
+            f"has {len(targets)}: give the same sentences in the same order"
+        )
+    pairs = []
+    for i, items in enumerate(zip(sources, targets, strict=True)):
+        source = _from_item(items[0], f"source[{i}]", sample_rate, left_out)
+        target = _from_item(items[1], f"target[{i}]", sample_rate, left_out)
+        if source and target:
+            name = source.origin.stem if isinstance(source.origin, Path) else f"pair {i}"
+            pairs.append(Pair(_printable(name), source, target))
+    return pairs
+
+
+def _by_stem(folder: Path, label: str) -> tuple[dict[str, Recording], list[LeftOut]]:
+    """The recordings in `folder`, by their path below it without the extension, and the rest."""
+    left_out: list[LeftOut] = []
+    found: dict[str, Recording] = {}
+    # Of one recording in several formats, a lossless one is used.
+    for path in sorted(files_below(folder), key=lambda path: format_of(path) in ("MP3", "OGG")):
+        below = path.relative_to(folder)
+        name, stem = (label / below).as_posix(), below.with_suffix("").as_posix()
+        if is_hidden(path):
+            left_out.append(LeftOut(_printable(name), "hidden"))
+        elif recording := _from_file(path, name, left_out):
+            if recording.frames == 0:
+                left_out.append(LeftOut(recording.name, "empty"))
+            elif found.setdefault(stem, recording) is not recording:
+                left_out.append(LeftOut(recording.name, f"{found[stem].name} is used instead"))
+    if not found:
+        raise TrainingError(f"{folder} holds no usable recording{_example(left_out)}")
+    return dict(sorted(found.items())), left_out
+
+
+def _pair_folders(source: Path, target: Path, left_out: list[LeftOut]) -> list[Pair]:
+    labels = [Path(os.path.normpath(folder.absolute())).name for folder in (source, target)]
+    if labels[0] == labels[1]:  # As in alice/wav and bob/wav.
+        labels = ["source", "target"]
+    (sources, strays), (targets, more_strays) = map(_by_stem, (source, target), labels)
+    left_out += strays + more_strays
+    partners, ambiguous = match_names(list(sources), list(targets))
+    if not partners:
+        raise TrainingError(
+            f"no name in {source} (such as {min(sources)}) matches just one in {target} (such as "
+            f"{min(targets)}): give both speakers' recordings of a sentence the same name"
+        )
+    for recordings, paired in (sources, set(partners)), (targets, set(partners.values())):
+        for stem in recordings.keys() - paired:
+            reason = (
+                "its name is ambiguous: give it the same name as its partner"
+                if stem in ambiguous
+                else "the other speaker has no usable recording of this name"
+            )
+            left_out.append(LeftOut(recordings[stem].name, reason))
+    return [Pair(_printable(s), sources[s], targets[partners[s]]) for s in sorted(partners)]

@@ -1,0 +1,78 @@
+"""One speaker's recordings, measured as the engine would measure them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyvt import analysis
+from pyvt._checks import Floats
+from pyvt._native import descriptions
+from pyvt.voices.corpus.recordings import Recording
+
+Indices = NDArray[np.intp]
+
+NEPERS_PER_DB = np.log(10) / 20
+SPEECH_RANGE_DB = 40  # below the loud vowels: the weakest fricatives
+NOISE_MARGIN_DB = 8  # above the quietest frames: clear of steady noise
+LEAST_RANGE_DB = 15  # what always counts as speech, in a take with no pause to measure
+MARGIN_FRAMES = 6  # kept either side of speech, so that closures and onsets stay in
+LOUD_RANGE_DB = 20  # frames whose F0 is the speaker's and not a hum's
+BURST_FRAMES = 60  # the loudest voiced ones may be a cough or a beep, so they don't set the level
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """A recording's frames, 5 ms apart.
+
+    `rows` holds descriptions (see csrc/analysis/description.pyx), whose first `band` columns are
+    the envelope relative to the running speech level. `speech` lists the frames that aren't pauses.
+    """
+
+    recording: Recording
+    f0: Floats
+    rows: Floats
+    loudness: Floats
+    speech: Indices
+
+    @classmethod
+    def measure(
+        cls, recording: Recording, min_hz: float, max_hz: float, band: int, log_f0: float
+    ) -> Self:
+        found = analysis.envelope(*recording.load(), min_hz=min_hz, max_hz=max_hz)
+        rows, loudness = descriptions(found.log_amplitude, found.f0, band, log_f0)
+        return cls(recording, found.f0, rows, loudness, speech_frames(loudness))
+
+    @cached_property
+    def pauses(self) -> Indices:
+        return np.delete(np.arange(len(self.f0)), self.speech)
+
+    @property
+    def log_f0(self) -> Floats:
+        """Of the frames that are clearly voiced speech."""
+        voiced = self.f0 > 0
+        ranked = np.sort(self.loudness[voiced])[::-1]
+        loud = ranked[min(len(ranked) // 4, BURST_FRAMES)] if len(ranked) else 0
+        clear: Floats = self.f0[voiced & (self.loudness > loud - LOUD_RANGE_DB * NEPERS_PER_DB)]
+        return np.log(clear)
+
+
+def speech_frames(loudness: Floats) -> Indices:
+    if not len(loudness):
+        return np.arange(0)
+    # Mains hum swings from frame to frame, so the floor is that of the peaks over its period.
+    ranked = np.sort(np.max([np.roll(loudness, lag) for lag in range(4)], axis=0))
+    quiet, loud = ranked[len(ranked) // 30], ranked[-1 - min(len(ranked) // 30, 200)]
+    depth_db = (loud - quiet) / NEPERS_PER_DB - NOISE_MARGIN_DB
+    audible = loudness > loud - np.clip(depth_db, LEAST_RANGE_DB, SPEECH_RANGE_DB) * NEPERS_PER_DB
+    near = np.convolve(audible, np.ones(2 * MARGIN_FRAMES + 1))[MARGIN_FRAMES:-MARGIN_FRAMES]
+    return np.flatnonzero(near)
+
+
+def centre_and_spread(log_f0: Floats) -> tuple[float, float]:
+    """The mean and deviation, less the frames that are an octave off."""
+    kept = log_f0[np.abs(log_f0 - np.median(log_f0)) <= 0.6]
+    kept = kept if len(kept) else log_f0
+    return float(kept.mean()), float(kept.std())

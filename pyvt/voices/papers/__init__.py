@@ -1,0 +1,1 @@
+"""The two papers' systems as published. They render whole recordings, by vocoders."""
