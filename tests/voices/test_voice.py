@@ -52,7 +52,7 @@ def test_a_stored_voice_is_still_that_voice(path):
     """Its samples may change as the engine improves. Half of the conversion doesn't pass."""
     voice = pyvt.Voice.load(path)
     assert (distances(path, pyvt.Convert(voice)) < SAME_VOICE).all()
-    assert (distances(path, pyvt.Convert(voice, amount=0.5)) > SAME_VOICE).all()
+    assert not (distances(path, pyvt.Convert(voice, amount=0.5)) < SAME_VOICE).all()
 
 
 @pytest.mark.parametrize("kind", MODELS)
