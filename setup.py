@@ -16,7 +16,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.modified import newer_group
 
 SOURCES = Path("csrc")
-BINDINGS = SOURCES / "bindings/python/native.pyx"
+MODULE, BINDINGS = "pyvt._native.core", SOURCES / "bindings/python/core.pyx"
 CORE = sorted(set(SOURCES.rglob("*.pyx")) - {BINDINGS})
 HEADERS = [*SOURCES.rglob("*.h"), Path("pyvt/include/pyvt.h"), Path("setup.py")]
 INCLUDE = [str(SOURCES / "base"), "pyvt/include"]
@@ -59,8 +59,8 @@ class BuildExt(build_ext):
     def objects(self) -> list[str]:
         """The bindings' object if they are wanted, then the core's."""
         modules = {".".join(p.relative_to(SOURCES).with_suffix("").parts): p for p in CORE}
-        if any(extension.name == "pyvt._native" for extension in self.extensions):
-            modules = {"pyvt._native": BINDINGS} | modules
+        if any(extension.name == MODULE for extension in self.extensions):
+            modules = {MODULE: BINDINGS} | modules
         with ThreadPoolExecutor(os.cpu_count()) as threads:
             return list(threads.map(self.compiled, generated(modules)))
 
@@ -81,7 +81,7 @@ class BuildExt(build_ext):
     def build_extension(self, extension: Extension) -> None:
         path = Path(self.get_ext_fullpath(extension.name))
         path.parent.mkdir(parents=True, exist_ok=True)
-        if extension.name == "pyvt._native":
+        if extension.name == MODULE:
             self.compiler.link_shared_object(self.objects, str(path), libraries=["m"])
             return
         core = self.objects[-len(CORE) :]
@@ -108,7 +108,7 @@ class BuildLibrary(BuildExt):
 
 setup(
     ext_modules=[
-        Extension("pyvt._native", [], py_limited_api=True),
+        Extension(MODULE, [], py_limited_api=True),
         Extension("pyvt.lib.libpyvt", []),
     ],
     cmdclass={"build_ext": BuildExt, "build_library": BuildLibrary},

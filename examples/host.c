@@ -1,44 +1,68 @@
-/* A C host: its own thread runs a pyvt stream and sweeps a parameter. host.py builds and calls it. */
-#include <pthread.h>
+/* A whole host, with no Python in it: runs raw float32 audio through a voice or an exported chain.
+ *
+ *     ffmpeg -i me.wav -ar 48000 -ac 1 -f f32le - | ./host bob.pyvt 48000 1 amount=0.8 |
+ *         ffmpeg -f f32le -ar 48000 -ac 1 -i - as-bob.wav
+ *
+ * docs/embedding.md shows how to build it.
+ */
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <pyvt.h>
 
 enum { BLOCK_FRAMES = 128 };
 
-struct job {
-    struct pyvt_stream *stream;
-    float *audio;
-    size_t frames;
-    uint32_t parameter;
-    double from, to;
-    int status;
-};
-
-/* In a real host, the audio driver calls the body of this loop. */
-static void *audio_thread(void *argument) {
-    struct job *job = argument;
-    struct pyvt_stream *stream = job->stream;
-    for (size_t done = 0; done < job->frames && job->status == PYVT_OK; done += BLOCK_FRAMES) {
-        size_t frames = job->frames - done < BLOCK_FRAMES ? job->frames - done : BLOCK_FRAMES;
-        float *block = job->audio + done * stream->channels;
-        double value = job->from + (job->to - job->from) * done / job->frames;
-        job->status = stream->set_parameter(stream, job->parameter, value);
-        if (job->status == PYVT_OK) job->status = stream->process(stream, block, block, frames);
-    }
-    return NULL;
+/* Takes "name=value". */
+static int set_parameter(struct pyvt_stream *stream, char *setting) {
+    char *value = strchr(setting, '=');
+    uint32_t index = 0;
+    if (!value) return PYVT_INVALID;
+    *value++ = 0;
+    while (index < stream->parameter_count && strcmp(stream->parameters[index].name, setting))
+        index++;
+    return stream->set_parameter(stream, index, atof(value));
 }
 
-/* Processes interleaved audio in place while the parameter called `name` moves. 0 is success. */
-int sweep(struct pyvt_stream *stream, float *audio, size_t frames, const char *name, double from,
-          double to) {
-    struct job job = {stream, audio, frames, 0, from, to, PYVT_OK};
-    pthread_t thread;
-    if (stream->version < PYVT_STREAM_VERSION) return -1;
-    while (job.parameter < stream->parameter_count &&
-           strcmp(stream->parameters[job.parameter].name, name) != 0)
-        job.parameter++;
-    if (pthread_create(&thread, NULL, audio_thread, &job) != 0) return -1;
-    pthread_join(thread, NULL);
-    return job.status;
+/* The output is aligned with the input: its first `latency` frames are dropped, and as much
+ * silence pushes out the end. In a live host, the audio driver calls `process`. */
+static void run(struct pyvt_stream *stream) {
+    static float block[BLOCK_FRAMES * PYVT_MAX_CHANNELS];
+    const size_t frame_size = stream->channels * sizeof(float);
+    size_t early = stream->latency, tail = stream->latency;
+    for (;;) {
+        size_t frames = fread(block, frame_size, BLOCK_FRAMES, stdin);
+        if (!frames) {
+            if (!tail) return;
+            frames = tail < BLOCK_FRAMES ? tail : BLOCK_FRAMES;
+            tail -= frames;
+            memset(block, 0, sizeof block);
+        }
+        stream->process(stream, block, block, frames);
+        size_t dropped = early < frames ? early : frames;
+        early -= dropped;
+        fwrite(block + dropped * stream->channels, frame_size, frames - dropped, stdout);
+    }
+}
+
+int main(int count, char **arguments) {
+    struct pyvt_stream *stream;
+    if (count < 4) {
+        fputs("usage: host FILE SAMPLE_RATE CHANNELS [PARAMETER=VALUE]... <in >out\n", stderr);
+        return 2;
+    }
+    const char *subject = arguments[1];
+    int status = pyvt_open(subject, atoi(arguments[2]), atoi(arguments[3]), 0, &stream);
+    for (int i = 4; i < count && !status; i++) {
+        subject = arguments[i];
+        status = set_parameter(stream, arguments[i]);
+    }
+    if (status) {
+        fprintf(stderr, "%s: %s\n", subject, pyvt_error_text(status));
+    } else {
+        stream->reset(stream); /* starts at the new values, without a ramp */
+        run(stream);
+    }
+    pyvt_close(stream);
+    return status || ferror(stdin) || fflush(stdout) || ferror(stdout);
 }

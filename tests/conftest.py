@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,6 +10,8 @@ import pytest
 import pyvt
 import pyvt.cli
 from pyvt import demo
+
+pytest.register_assert_rewrite("tests.processors.conformance")
 
 
 @pytest.fixture(scope="session")
@@ -83,3 +86,19 @@ def peak_memory():
         return 1024 * int(status.partition("VmHWM:")[2].split()[0])
 
     return run
+
+
+@cache
+def trained(source, target, method):
+    return pyvt.train(sorted(source.iterdir())[:4], sorted(target.iterdir())[:4], method=method)
+
+
+@pytest.fixture
+def make(request, alice, bob):
+    """Builds the processor of that name in cases.py. A voice is trained only if it needs one."""
+    from tests.processors.cases import ALL
+
+    def voice(method=None):
+        return trained(alice, bob, method) if method else request.getfixturevalue("voice")
+
+    return lambda name: ALL[name](voice)

@@ -1,4 +1,4 @@
-"""The programs in examples/ that work on files. The live one is in cli/test_live.py."""
+"""The programs in examples/ that work on files. The others are in cli/test_live.py and builds/."""
 
 import subprocess
 import sys
@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 
 import pyvt
 
@@ -26,17 +25,6 @@ def example(request, sentence, tmp_path):
         return pyvt.read(source)[0], *pyvt.read(result)
 
     return run
-
-
-def test_a_c_thread_processes_and_moves_a_parameter_while_python_holds_the_gil(example):
-    audio, result, sample_rate = example("host.py")
-    shift = pyvt.PitchShift()
-    stream = pyvt.Chain([shift, pyvt.Limiter()]).stream(sample_rate, audio[0].size)
-    expected = []
-    for start in range(0, len(audio), 128):
-        shift.semitones = 7 * start / len(audio)
-        expected.append(stream.process(audio[start : start + 128]))
-    assert_allclose(result, np.concatenate(expected), atol=2**-15, rtol=0)
 
 
 def test_the_pedalboard_example_adds_a_quieter_layer_to_the_aligned_voice(example):

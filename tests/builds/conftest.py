@@ -3,6 +3,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -38,3 +39,25 @@ def checkout(run, tmp_path_factory):
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)
     return copy
+
+
+@pytest.fixture
+def c_host(run, tmp_path):
+    """Builds examples/host.c against a header's folder and a library, as a function of audio."""
+
+    def build(include, library):
+        program, flags = (
+            tmp_path / "host",
+            ["-std=c99", "-Wall", "-Wextra", "-Werror", "-I", include],
+        )
+        links = [library, f"-Wl,-rpath,{Path(library).parent},--no-undefined"]
+        run("cc", *flags, ROOT / "examples/host.c", *links, "-o", program)
+
+        def host(file, audio, sample_rate, *settings):
+            command = [program, file, str(sample_rate), str(np.prod(audio.shape[1:], dtype=int))]
+            made = subprocess.check_output([*command, *settings], input=audio.tobytes())
+            return np.frombuffer(made, np.float32).reshape(audio.shape)
+
+        return host
+
+    return build

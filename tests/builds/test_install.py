@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+import pyvt
 from pyvt._extras import EXTRAS
 
 pytestmark = pytest.mark.slow
@@ -55,6 +56,17 @@ def test_the_one_wheel_runs_the_demo(run, install, wheel, tmp_path, python):
         pytest.skip(f"needs {python} on the PATH")
     run(install(wheel, python) / "pyvt", "demo", cwd=tmp_path)
     assert len(list(tmp_path.glob("pyvt-demo/*.wav"))) == 3
+
+
+def test_a_c_program_built_against_the_wheel_converts_speech(
+    run, install, wheel, c_host, voice, voice_file, sentence, tmp_path
+):
+    code = "import pyvt; print(pyvt.get_include()); print(pyvt.get_library())"
+    include, library = run(install(wheel) / "python", "-c", code, cwd=tmp_path).splitlines()
+    assert library.startswith(str(tmp_path))
+    made = c_host(include, library)(voice_file, sentence.alice, sentence.sample_rate)
+    expected = pyvt.Convert(voice)(sentence.alice, sentence.sample_rate, latency_ms=40)
+    assert made.tobytes() == expected.tobytes()
 
 
 def test_a_git_url_installs(run, install, checkout, tmp_path):

@@ -23,7 +23,7 @@ def test_native_code_is_clean(run, checkout):
         "PYTHONMALLOC": "malloc",
         "PYTHONPATH": str(checkout),
     }
-    code = "import pyvt._native as core; print(b'__asan' in open(core.__file__, 'rb').read())"
+    code = "from pyvt._native import core; print(b'__asan' in open(core.__file__, 'rb').read())"
     assert run(sys.executable, "-c", code, cwd=checkout, **sanitized).strip() == "True"
     # Capturing at the level of file descriptors would lose a sanitizer's report.
     tests = [sys.executable, "-m", "pytest", "-q", "-m", "not slow", "--capture=sys"]

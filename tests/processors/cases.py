@@ -44,6 +44,9 @@ NATIVE = VOICE | {
     "nested effects": lambda voice: Chain(
         [NoiseGate(), Mix([Gain(-3), Chain([Limiter(), Mix([HighPass(), Limiter()])])])]
     ),
+    "harmony": lambda voice: Mix(
+        [PitchShift(4), Chain([PitchShift(-5), FormantShift(0.9), Gain(-3)]), Mix([Whisper(0.2)])]
+    ),
     "two passes": lambda voice: Chain(
         [PitchShift(-4), Mix([Gain(-6), FormantShift(1.1)]), Limiter()]
     ),

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from ctypes import CFUNCTYPE, POINTER, c_char_p, c_double, c_int, c_size_t, c_uint32, c_void_p
+from ctypes import c_double, c_size_t, c_void_p
 from pathlib import Path
 
 import numpy as np
@@ -15,32 +15,10 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import pyvt
+from tests.library.c_api import BUSY, INVALID, OK, Version1
 from tests.processors.broken import Delay
 from tests.processors.cases import NATIVE
 from tests.processors.signals import noise, speech
-
-OK, BUSY, INVALID = range(3)
-
-
-class Bounds(ctypes.Structure):
-    _fields_ = (("name", c_char_p), ("low", c_double), ("high", c_double))
-
-
-class Version1(ctypes.Structure):
-    """The layout that compiled hosts rely on."""
-
-    _fields_ = (
-        ("version", c_uint32),
-        ("latency", c_uint32),
-        ("process", CFUNCTYPE(c_int, c_void_p, c_void_p, c_void_p, c_size_t)),
-        ("reset", CFUNCTYPE(c_int, c_void_p)),
-        ("set_parameter", CFUNCTYPE(c_int, c_void_p, c_uint32, c_double)),
-        ("get_parameter", CFUNCTYPE(c_int, c_void_p, c_uint32, POINTER(c_double))),
-        ("sample_rate", c_uint32),
-        ("channels", c_uint32),
-        ("parameter_count", c_uint32),
-        ("parameters", POINTER(Bounds)),
-    )
 
 
 def struct(handle):
@@ -118,6 +96,27 @@ def test_python_code_is_refused(code):
         pyvt.Chain([pyvt.Gain(), pyvt.Mix([code])]).stream(8_000).native()
 
 
+def compiled(name, folder):
+    source, library = Path(__file__).with_name(f"{name}.c"), folder / f"{name}.so"
+    flags = ["-shared", "-fPIC", "-pthread", "-I", pyvt.get_include()]
+    subprocess.run(["cc", *flags, source, "-o", library], check=True)
+    return library
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("channels", [1, 2])
+def test_a_c_thread_processes_and_moves_a_parameter_while_python_holds_the_gil(channels, tmp_path):
+    host = ctypes.PyDLL(compiled("sweep", tmp_path))  # unlike CDLL it keeps the GIL
+    chain, audio = pyvt.Chain([pyvt.PitchShift(), pyvt.Limiter()]), speech(16_000, channels)
+    handle, result = chain.stream(16_000, channels).native(), audio.copy()
+    stream = chain.stream(16_000, channels)
+    pointers = map(c_void_p, [handle.address, result.ctypes.data])
+    assert host.sweep(*pointers, c_size_t(len(audio)), b"0.semitones", *map(c_double, [0, 7])) == OK
+    for start in range(0, len(audio), 128):
+        chain[0].semitones = 7 * start / len(audio)
+        assert_array_equal(result[start : start + 128], stream.process(audio[start : start + 128]))
+
+
 COUNT_ALLOCATIONS = """
 import ctypes, pickle, sys
 probe = ctypes.PyDLL(sys.argv[1])
@@ -136,10 +135,7 @@ for processor in processors:
 @pytest.mark.slow
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="the probe replaces glibc's malloc")
 def test_the_native_path_allocates_nothing(make, tmp_path):
-    probe, source = tmp_path / "probe.so", Path(__file__).with_name("probe.c")
-    subprocess.run(
-        ["cc", "-shared", "-fPIC", "-I", pyvt.get_include(), source, "-o", probe], check=True
-    )
+    probe = compiled("probe", tmp_path)
     recordings = {rate: speech(rate, n) for rate, n in [(8_000, 1), (44_100, 2), (192_000, 2)]}
     counts = subprocess.run(
         [sys.executable, "-c", COUNT_ALLOCATIONS, probe],
