@@ -4,6 +4,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from pyvt import analysis, kernels
+from pyvt._version import VERSION as _VERSION
 from pyvt.errors import Error, FileError, InvalidValueError, MissingExtraError, TrainingError
 from pyvt.io import read, write
 from pyvt.processors.base import Processor
@@ -49,7 +50,7 @@ else:
         return [*globals(), *_LAZY]
 
 
-__version__ = "0.1.0"
+__version__ = _VERSION
 
 __all__ = [
     "Chain",

@@ -13,6 +13,10 @@ class FileError(Error):
     """An audio file, a voice or a preset can't be read or written."""
 
 
+class DamagedError(FileError):
+    """An audio file is cut short, or has lost something in the middle."""
+
+
 class TrainingError(Error, ValueError):
     """The recordings can't make a voice."""
 

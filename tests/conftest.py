@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import pyvt
@@ -51,6 +52,16 @@ def voice_file(voice, tmp_path_factory):
     path = tmp_path_factory.mktemp("voice") / "bob.pyvt"
     voice.save(path)
     return path
+
+
+@pytest.fixture
+def spoken(tmp_path, monkeypatch, sentence):
+    """Works in tmp_path, where s.wav holds the three seconds of speech that it gives."""
+    monkeypatch.chdir(tmp_path)
+    pyvt.write(
+        "s.wav", np.resize(sentence.alice, 3 * sentence.sample_rate) / 2, sentence.sample_rate
+    )
+    return pyvt.read("s.wav")[0]
 
 
 @pytest.fixture

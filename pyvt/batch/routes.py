@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pyvt.batch.stamps import stamp_in
 from pyvt.errors import FileError
 from pyvt.io.atomic import PathLike, file_errors
-from pyvt.io.audio import open_audio
-from pyvt.io.encodings import encoding_for, format_of, named_as_audio
+from pyvt.io.encodings import READ_ONLY, encoding_for, format_of, named_as_audio
 from pyvt.io.folders import files_below, is_hidden
+from pyvt.io.paths import is_folder, status_of
+from pyvt.io.readers.opening import holds_audio
+from pyvt.io.stamp import stamp_in
 
 
 class Route(NamedTuple):
@@ -22,40 +23,30 @@ class Route(NamedTuple):
 
 def names_one_file(inputs: list[Path], output: PathLike) -> bool:
     """Whether `output` is the file for a lone input, and not a folder."""
-    is_folder = Path(output).is_dir() or os.fspath(output).endswith(("/", os.sep))
-    return len(inputs) == 1 and not inputs[0].is_dir() and not is_folder
+    names_folder = is_folder(output) or os.fspath(output).endswith(("/", os.sep))
+    return len(inputs) == 1 and not is_folder(inputs[0]) and not names_folder
 
 
 def routes_into(inputs: list[Path], folder: Path, extension: str | None) -> list[Route]:
     """A route for each audio file in or below `inputs`."""
-    if not folder.is_dir() and (folder.exists() or named_as_audio(folder)):
+    if not is_folder(folder) and (status_of(folder) or named_as_audio(folder)):
         raise FileError(f"{folder} names a file, but these inputs need a folder as the output")
     suffix = None if extension is None else "." + extension.removeprefix(".")
     if suffix:
         encoding_for(folder / f"*{suffix}")
     routes = []
     for given, place in zip(inputs, _places(inputs), strict=True):
-        for path in _audio_below(given, folder) if given.is_dir() else [given]:
+        for path in _audio_below(given, folder) if is_folder(given) else [given]:
             output = folder / place / path.relative_to(given)
-            if not format_of(output):  # Such as "take.1": all of it is the name.
-                output = output.with_name(output.name + (suffix or ".wav"))
-            elif suffix:
+            if suffix and named_as_audio(output):
                 output = output.with_suffix(suffix)
+            elif not format_of(output):  # Such as "take.1": all of it is the name.
+                added = suffix or READ_ONLY.get(output.suffix.lower(), ".wav")
+                output = output.with_name(output.name + added)
             routes.append(Route(path, output))
     if not routes:
         raise FileError(f"there is no audio file in {', '.join(map(str, inputs))}")
     return list(dict.fromkeys(routes))
-
-
-def protect_inputs(routes: list[Route]) -> None:
-    """Refuse to start if any output is an input, by whatever link or spelling."""
-    inputs = {_identity(route.input): route.input for route in routes}
-    for route in routes:
-        if (identity := _identity(route.output)) and identity in inputs:
-            raise FileError(
-                f"writing {route.output} would overwrite the input {inputs[identity]}: "
-                "choose another output"
-            )
 
 
 def rivals(routes: list[Route], folder: Path) -> dict[Route, Route]:
@@ -74,7 +65,7 @@ def rivals(routes: list[Route], folder: Path) -> dict[Route, Route]:
 
 def _places(inputs: list[Path]) -> list[Path]:
     """Where each input goes in the output folder: by its name, or by its path if names repeat."""
-    if len(inputs) == 1 and inputs[0].is_dir():
+    if len(inputs) == 1 and is_folder(inputs[0]):
         return [Path()]
     full = [Path(os.path.normpath(path.absolute())) for path in inputs]
     if len({path.name for path in full}) == len(set(full)):
@@ -85,31 +76,22 @@ def _places(inputs: list[Path]) -> list[Path]:
 
 def _audio_below(folder: Path, output: Path) -> Iterator[Path]:
     """The audio files below `folder`, without earlier results if `output` lies inside it."""
-    results = output.resolve()
-    nested = folder.resolve() in results.parents
+    results = _real(output)
+    nested = _real(folder) in results.parents
     for path in files_below(folder):
-        is_result = nested and results in path.resolve().parents and stamp_in(path)
+        is_result = nested and results in _real(path).parents and stamp_in(path)
         if not is_hidden(path) and not is_result and _is_audio(path):
             yield path
 
 
 def _is_audio(path: Path) -> bool:
     """Whether to try it. A locked subfolder counts, so that it is reported."""
-    if named_as_audio(path) or path.is_dir():
-        return True
-    try:
-        open_audio(path).close()
-    except FileError:
-        return False
-    return True
+    return named_as_audio(path) or is_folder(path) or holds_audio(path)
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        status = Path(os.path.realpath(path)).stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
+def _real(path: Path) -> Path:
+    """`Path.resolve` would raise over a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def _ignores_case(folder: Path) -> bool:

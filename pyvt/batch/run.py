@@ -6,13 +6,18 @@ from collections.abc import Callable, Iterable
 from concurrent import futures
 from pathlib import Path
 
+from pyvt import _checks
 from pyvt.batch.job import Job, Outcome
-from pyvt.batch.routes import Route, names_one_file, protect_inputs, rivals, routes_into
+from pyvt.batch.routes import Route, names_one_file, rivals, routes_into
 from pyvt.batch.stamps import settings_digest
 from pyvt.errors import InvalidValueError
 from pyvt.io.atomic import PathLike, as_path
+from pyvt.io.encodings import named_as_lossy
+from pyvt.io.paths import STDIN, STDOUT, path_or, protect_inputs, status_of
 from pyvt.processors.base import Processor
 from pyvt.processors.latency import checked_latency
+
+BITRATES_KBPS = 6, 2000
 
 
 def process_files(
@@ -22,30 +27,39 @@ def process_files(
     *,
     latency_ms: float | None = None,
     extension: str | None = None,
+    bitrate_kbps: float | None = None,
     overwrite: bool = False,
+    protect: Iterable[PathLike] = (),
     executor: futures.Executor | None = None,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> list[Outcome]:
     """Process audio files of any length, as `pyvt convert` and `pyvt apply` do.
 
-    Outputs keep their input's rate, channels and bit depth, and a limiter keeps them from
-    clipping. No input is ever overwritten. A bad file fails alone. To resume an interrupted batch,
-    run it again: an output made from the same input with the same settings is skipped.
+    Outputs keep their input's rate, channels, bit depth or bit rate, tags and picture, and a
+    limiter keeps them from clipping. No input is ever overwritten. A bad file fails alone. To
+    resume an interrupted batch, run it again: an output made from the same input with the same
+    settings is skipped.
 
     Parameters
     ----------
     processor : Processor
     inputs : path or list of paths
-        Files and folders. Subfolders are mirrored; hidden files and non-audio are ignored.
+        Files and folders. Subfolders are mirrored; hidden files and non-audio are ignored. The
+        string "-" is standard input.
     output : path
-        A folder. For one input file it may be a file, which is replaced if it exists.
+        A folder. For one input file it may be a file, which is replaced if it exists, or "-" for
+        a WAV on standard output.
     latency_ms : float, optional
         Gives the samples of a stream with this latency. The default sounds best.
     extension : str, optional
         The format of the files in an output folder, such as "flac". The default is each input's.
+    bitrate_kbps : float, optional
+        Of lossy outputs, in kbit/s. The default is each input's.
     overwrite : bool
         Replace files in the output folder. Otherwise an input whose output exists, and isn't this
         batch's own, fails.
+    protect : list of paths
+        Other files that no output may replace, such as the voice.
     executor : concurrent.futures.Executor, optional
         Runs the files: threads, processes, or a cluster whose workers see the same paths. The
         default is this thread.
@@ -66,17 +80,23 @@ def process_files(
     """
     if not isinstance(processor, Processor):
         raise InvalidValueError(f"processor must be one such as Convert(voice), not {processor!r}")
-    paths = [as_path(p) for p in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+    given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    paths, destination = [path_or(STDIN, path) for path in given], path_or(STDOUT, output)
     if not paths:
         raise InvalidValueError("inputs is empty: give at least one file or folder")
-    destination = as_path(output)
-    if names_one_file(paths, output):
+    is_piped = STDIN in paths or destination == STDOUT
+    if names_one_file(paths, destination if destination == STDOUT else output):
         if extension is not None:
             raise InvalidValueError(f"{output} is one file, so its own name sets the format")
         routes, overwrite = [Route(paths[0], destination)], True
+    elif is_piped:
+        raise InvalidValueError('"-" goes with one input and one output, and with no folder')
     else:
         routes = routes_into(paths, destination, extension)
-    protect_inputs(routes)
+    outputs = [route.output for route in routes]
+    protect_inputs([*(route.input for route in routes), *map(as_path, protect)], outputs)
+    if is_piped and not isinstance(executor, futures.ThreadPoolExecutor):
+        executor = None  # Other processes don't have this one's pipes.
 
     outcomes = {
         route: Outcome(
@@ -86,11 +106,19 @@ def process_files(
         )
         for route, first in rivals(routes, destination).items()
     }
-    latency_ms = checked_latency(latency_ms)
-    job = Job(processor, latency_ms, settings_digest(processor, latency_ms), overwrite)
+    options = checked_latency(latency_ms), _bit_rate(bitrate_kbps, outputs)
+    job = Job(processor, *options, settings_digest(processor, *options), overwrite)
     todo = [route for route in routes if route not in outcomes]
     outcomes.update(_run(job, todo, executor, _Tally(todo, progress)))
     return [outcomes[route] for route in routes]
+
+
+def _bit_rate(kbps: float | None, outputs: list[Path]) -> int | None:
+    if kbps is None:
+        return None
+    if not any(map(named_as_lossy, outputs)):
+        raise InvalidValueError("a bit rate needs a lossy output, such as .mp3, .m4a or .opus")
+    return round(1000 * _checks.number("the bit rate in kbit/s", kbps, *BITRATES_KBPS))
 
 
 class _Tally:
@@ -102,17 +130,19 @@ class _Tally:
         self.stopped = False
         self._progress = progress
         self._lock = threading.Lock()
-        self._sizes = {r: r.input.stat().st_size if r.input.is_file() else 0 for r in routes}
-        self._counted = dict.fromkeys(routes, 0)
+        self._sizes = {r: s.st_size if (s := status_of(r.input)) else 0 for r in routes}
+        self._shares = dict.fromkeys(routes, 0.0)
         self._done, self._total = 0, sum(self._sizes.values())
 
     def advance(self, route: Route, share: float) -> None:
         if self.stopped:
             raise futures.CancelledError
         with self._lock:
-            counted = round(share * self._sizes[route])
-            self._done += counted - self._counted[route]
-            self._counted[route] = counted
+            before, size = self._shares[route], self._sizes[route]
+            if share <= before:  # A file may be gone through more than once.
+                return
+            self._shares[route] = share
+            self._done += round(share * size) - round(before * size)
             if self._progress:
                 self._progress("Processing", self._done, self._total)
 

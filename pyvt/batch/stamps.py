@@ -1,48 +1,66 @@
-"""Stamps: how a batch knows its own finished outputs.
+"""How a batch knows its own finished outputs.
 
-A stamp is a digest of the input's bytes and of every setting. It is stored as the output's comment
-tag, so it appears atomically with the audio, and workers need no shared record.
+A stamp is a digest of the input's bytes and of every setting. It is stored in the output, so it
+appears atomically with the audio, and workers need no shared record.
 """
 
 import hashlib
 import io
 import os
 import pickle
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import pyvt
+from pyvt._version import VERSION
 from pyvt.errors import FileError
 from pyvt.io.atomic import file_errors
-from pyvt.io.audio import open_audio
+from pyvt.io.paths import STDIN, open_file
+from pyvt.io.readers.opening import open_audio
+from pyvt.io.stamp import as_stamp
 from pyvt.processors.base import Processor
+from pyvt.processors.containers import Chain, Mix
 
-_PREFIX = "pyvt "
-# Hexadecimal digits: with the prefix, they fit the 28 characters of an MP3's comment.
-_DIGITS = 22
+_READ_BYTES = 1 << 20
 
 
-def settings_digest(processor: Processor, latency_ms: float | None) -> bytes:
+def leaves(processor: Processor) -> Iterator[Processor]:
+    """Each processor inside that holds no others."""
+    if isinstance(processor, Chain | Mix):
+        for member in processor:
+            yield from leaves(member)
+    else:
+        yield processor
+
+
+def settings_digest(processor: Processor, *options: object) -> bytes:
     """Equal only for settings that give equal audio."""
-    if any(leaf._runs_python for _, leaf in processor._leaves()):
+    if any(type(leaf).open is not Processor.open for leaf in leaves(processor)):
         return os.urandom(32)  # Nothing shows whether a user's code has changed.
     pickled = io.BytesIO()
     pickler = pickle.Pickler(pickled, protocol=4)
     pickler.fast = True  # By value alone, whichever objects happen to be shared.
-    pickler.dump((pyvt.__version__, processor, latency_ms))
+    pickler.dump((VERSION, processor, *options))
     return hashlib.sha256(pickled.getbuffer()).digest()
 
 
-def stamp_for(source: Path, settings: bytes) -> str:
-    with file_errors("read", source), source.open("rb") as file:
-        digest = hashlib.file_digest(file, lambda: hashlib.sha256(settings))
-    return _PREFIX + digest.hexdigest()[:_DIGITS]
+def stamp_for(source: Path, settings: bytes, poll: Callable[[], None]) -> str:
+    """`poll` is called often, and may raise to stop. No stamp of standard input comes twice."""
+    if source == STDIN:
+        return as_stamp(os.urandom(32).hex())
+    digest = hashlib.sha256(settings)
+    with file_errors("read", source), open_file(source) as file:
+        while content := file.read(_READ_BYTES):
+            digest.update(content)
+            poll()
+    return as_stamp(digest.hexdigest())
 
 
-def stamp_in(path: Path) -> str | None:
-    """The stamp of `path`, if a batch made it."""
+def is_whole(output: Path, poll: Callable[[], None]) -> bool:
+    """Whether it still reads to its end: a copy that broke off keeps its stamp."""
     try:
-        with open_audio(path) as file:
-            comment: str = file.comment
+        with open_audio(output) as source:
+            for _ in source.blocks():
+                poll()
     except FileError:
-        return None
-    return comment if comment.startswith(_PREFIX) else None
+        return False
+    return True

@@ -1,22 +1,24 @@
 """The command line. `pyvt NAME` is the click command called NAME in the module pyvt.cli.NAME."""
 
 import importlib
+import os
 import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
-from unicodedata import category
 
 import click
 
-import pyvt
+from pyvt._version import VERSION
+from pyvt.cli.messages import complain
+from pyvt.cli.progress import is_working
+from pyvt.errors import Error
+from pyvt.io.atomic import without_drafts
 
 # In the order of the help page. Each module is imported only when its command is needed.
 COMMANDS = ["demo", "train", "convert", "apply", "live", "evaluate", "listen", "papers", "info"]
 # The status that shells give a program stopped by Ctrl-C.
 INTERRUPTED = 128 + signal.SIGINT
-# Unicode's controls, bytes that aren't text, and line and paragraph breaks.
-_UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
 
 
 class _Commands(click.Group):
@@ -31,7 +33,7 @@ class _Commands(click.Group):
 
 
 @click.group("pyvt", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(pyvt.__version__, prog_name="pyvt")
+@click.version_option(VERSION, prog_name="pyvt")
 def group() -> None:
     """Convert one speaker's voice into another's, or change pitch, formants and gender.
 
@@ -42,25 +44,20 @@ def group() -> None:
     """
 
 
-def say(*lines: str) -> None:
-    """Print lines on standard output."""
-    for line in lines:
-        print(_plain(line))
-
-
-def complain(message: object) -> None:
-    """Print an error as one line on standard error."""
-    print(f"pyvt: {_plain(str(message))}", file=sys.stderr)
-
-
-def _plain(text: str) -> str:
-    """`text` with control characters as escapes: a file's name must not steer the terminal."""
-    return "".join(ascii(c)[1:-1] if category(c) in _UNPRINTABLE else c for c in text)
-
-
 def main(args: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit: 0 for success, 1 for an error, 2 for bad usage, 130 for Ctrl-C."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that drafts are removed.
+    for stop in signal.SIGTERM, signal.SIGHUP:  # As for Ctrl-C, so that drafts are removed.
+        if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
+            signal.signal(stop, signal.default_int_handler)
+    try:
+        sys.exit(_run(args))
+    finally:
+        if is_working():  # It was interrupted, and may be deep in a call that can't be.
+            with without_drafts():
+                os._exit(INTERRUPTED)
+
+
+def _run(args: Sequence[str] | None) -> int:
     try:
         status = group.main(args, "pyvt", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -74,10 +71,10 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     except click.Abort:
         complain("interrupted")
         status = INTERRUPTED
-    except (pyvt.Error, OSError) as error:
+    except (Error, OSError) as error:
         complain(error)
         status = 1
     except MemoryError:
         complain("out of memory: try shorter recordings or fewer --jobs")
         status = 1
-    sys.exit(status or 0)
+    return int(status or 0)

@@ -15,12 +15,12 @@ from pyvt.cli.options import PATH, amount_option
 def convert(voice: Path, amount: float, **batch: Any) -> int:
     """Convert recordings with a trained voice.
 
-    Each INPUT is a file or a folder of speech by the voice's source speaker. To resume an
-    interrupted batch, run it again.
+    Each INPUT is a file or a folder of speech by the voice's source speaker, or - for standard
+    input. To resume an interrupted batch, run it again.
 
     \b
     Example:
       pyvt convert bob.pyvt me.wav -o as-bob.wav
       pyvt convert bob.pyvt alice/ -o as-bob/ --jobs 4
     """
-    return run_batch(pyvt.Convert(pyvt.Voice.load(voice), amount), **batch)
+    return run_batch(pyvt.Convert(pyvt.Voice.load(voice), amount), protect=[voice], **batch)

@@ -5,8 +5,8 @@ import click
 
 import pyvt
 from pyvt import demo as corpus
-from pyvt.cli import say
-from pyvt.cli.progress import progress_bars
+from pyvt.cli.messages import say
+from pyvt.cli.progress import with_progress
 from pyvt.io.atomic import file_errors
 
 
@@ -21,8 +21,7 @@ def demo() -> None:
     Example:
       pyvt demo
     """
-    with progress_bars() as progress:
-        voice = pyvt.train(corpus.ALICE, corpus.BOB, progress=progress)
+    voice = with_progress(pyvt.train, corpus.ALICE, corpus.BOB)
     source, sample_rate = pyvt.read(corpus.HELD_OUT_ALICE / corpus.SENTENCE)
     target, _ = pyvt.read(corpus.HELD_OUT_BOB / corpus.SENTENCE)
     converted = pyvt.Chain([pyvt.Convert(voice), pyvt.Limiter()])(source, sample_rate)

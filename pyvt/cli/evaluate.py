@@ -5,11 +5,12 @@ import click
 import pyvt
 from pyvt import evaluation
 from pyvt._extras import import_extra
-from pyvt.cli import say
+from pyvt.cli.messages import say
 from pyvt.cli.options import PATH, latency_option
-from pyvt.cli.progress import progress_bars
+from pyvt.cli.progress import interruptibly, with_progress
 from pyvt.evaluation.pages import page_path
 from pyvt.io.atomic import make_parent
+from pyvt.io.paths import protect_inputs
 
 
 @click.command()
@@ -37,13 +38,13 @@ def evaluate(
     """
     if report:  # Find out before the long work that the page can't be made.
         import_extra("matplotlib", "plot")
+        protect_inputs([voice, source, target], [report])
         make_parent(page_path(report))
-    with progress_bars() as progress:
-        result = evaluation.evaluate(
-            pyvt.Voice.load(voice), source, target, latency_ms=latency_ms, progress=progress
-        )
+    result = with_progress(
+        evaluation.evaluate, pyvt.Voice.load(voice), source, target, latency_ms=latency_ms
+    )
     say(*(result.to_json() if as_json else str(result)).splitlines())
     if report:
-        evaluation.write_report(report, result)
+        interruptibly(lambda: evaluation.write_report(report, result))
         if not as_json:
             say(f"Wrote {report}")

@@ -1,5 +1,6 @@
 import platform
 from collections.abc import Iterator
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,17 +11,17 @@ import soundfile
 import pyvt
 from pyvt._extras import EXTRAS, how_to_install
 from pyvt._native import simd
-from pyvt.cli import complain, say
-from pyvt.cli.options import PATH
+from pyvt.cli.messages import complain, say
+from pyvt.cli.options import is_voice
+from pyvt.cli.progress import interruptibly
 from pyvt.io.atomic import file_errors
-from pyvt.io.audio import open_audio
-
-ZIP_MAGIC = b"PK"
+from pyvt.io.paths import STDIN, open_file, path_or
+from pyvt.io.readers.opening import opener
 
 
 @click.command()
-@click.argument("files", metavar="[FILE]...", nargs=-1, type=PATH)
-def info(files: tuple[Path, ...]) -> int:
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+def info(files: tuple[str, ...]) -> int:
     """Describe voices, presets, audio files or this installation.
 
     \b
@@ -31,9 +32,9 @@ def info(files: tuple[Path, ...]) -> int:
     if not files:
         say(*_installation())
     status = 0
-    for path in files:
+    for name in files:
         try:
-            say(*_describe(path))
+            say(*interruptibly(partial(list, _describe(path_or(STDIN, name)))))
         except pyvt.Error as error:
             complain(error)
             status = 1
@@ -41,27 +42,35 @@ def info(files: tuple[Path, ...]) -> int:
 
 
 def _installation() -> Iterator[str]:
+    import av
+
     yield f"pyvt {pyvt.__version__}"
     yield f"SIMD level: {simd.LEVEL} (this CPU has {', '.join(simd.LEVELS)})"
     yield f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
     yield f"NumPy {np.__version__}, libsndfile {soundfile.__libsndfile_version__}"
+    yield f"PyAV {av.__version__}, FFmpeg {av.ffmpeg_version_info}"
     for extra, module in EXTRAS.items():
         missing = f"missing; {how_to_install(extra)}"
         yield f"Extra {extra}: {'installed' if find_spec(module) else missing}"
 
 
 def _describe(path: Path) -> Iterator[str]:
-    with file_errors("read", path), path.open("rb") as file:
-        start = file.read(len(ZIP_MAGIC))
-    if start == ZIP_MAGIC or path.suffix.lower() == ".pyvt":
+    start = b""
+    if path != STDIN:
+        with file_errors("read", path), open_file(path) as file:
+            start = file.read(1)
+    if (start and is_voice(path)) or path.suffix.lower() == ".pyvt":
         voice = pyvt.Voice.load(path)
         yield f"{path}: a voice, method {voice.method}"
         yield from (f"  {line}" for line in str(voice.report).splitlines())
-    elif start.startswith(b"{") or path.suffix.lower() == ".json":
+    elif start == b"{" or path.suffix.lower() == ".json":
         yield f"{path}: a preset, {pyvt.load_preset(path)!r}"
     else:
-        with open_audio(path) as audio:
-            yield (
-                f"{path}: {audio.format} {audio.subtype}, {audio.samplerate} Hz, "
-                f"{audio.channels} channel(s), {audio.frames / audio.samplerate:.2f} s"
-            )
+        with opener(path) as open_input, open_input() as audio:
+            frames = sum(map(len, audio.blocks())) if audio.frames is None else audio.frames
+        yield (
+            f"{path}: {audio.format} {audio.subtype}, {audio.sample_rate} Hz, "
+            f"{audio.channels} channel(s), {frames / audio.sample_rate:.2f} s"
+            + ", with a picture"
+            * audio.has_picture
+        )

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import click
 
-from pyvt.cli import say
+from pyvt.cli.messages import say
 from pyvt.cli.options import PATH
+from pyvt.cli.progress import interruptibly
 from pyvt.evaluation.answers import score_listening_test
 from pyvt.evaluation.listening import QUESTIONS, SOURCE, TARGET, write_listening_test
 from pyvt.io.atomic import make_parent
@@ -56,7 +57,9 @@ def make(
         for folder in converted
     }
     make_parent(output)
-    key = write_listening_test(output, source, target, systems, tests=tests, trials=trials)
+    key = interruptibly(
+        lambda: write_listening_test(output, source, target, systems, tests=tests, trials=trials)
+    )
     say(f"Wrote {output}: give it to listeners", f"Wrote {key}: keep it to score their answers")
 
 

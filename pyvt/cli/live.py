@@ -11,7 +11,7 @@ import click
 import pyvt
 from pyvt._checks import Floats
 from pyvt._extras import import_extra
-from pyvt.cli import complain, say
+from pyvt.cli.messages import complain, say
 from pyvt.cli.options import PATH, amount_option, effect_options, effects, latency_option
 
 REPORT_SECONDS = 0.5  # how often to look for dropouts: a bad patch takes few lines

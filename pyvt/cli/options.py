@@ -7,8 +7,11 @@ from typing import Any, TypeVar
 import click
 
 import pyvt
+from pyvt.io.paths import as_argument, open_file
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_ZIP_MAGIC = b"PK"
 
 # pyvt checks paths itself, so that a bad one in a batch fails alone.
 PATH = click.Path(path_type=Path, readable=False)
@@ -42,18 +45,43 @@ effect_options = together(
     click.option("--gender", type=click.Choice(["female", "male"]), help="Shift towards it."),
     click.option("--pitch", type=float, metavar="N", help="Semitones, from -24 to 24."),
     click.option("--formant", type=float, metavar="R", help="Formant ratio, from 0.5 to 2."),
-    click.option("--preset", type=PATH, metavar="FILE", help="A chain saved by save_preset."),
+    click.option(
+        "--preset",
+        "presets",
+        type=PATH,
+        multiple=True,
+        metavar="FILE",
+        help="A chain saved by save_preset. Repeat it for several in a row.",
+    ),
 )
 
 
 def effects(
-    gender: str | None, pitch: float | None, formant: float | None, preset: Path | None
+    gender: str | None, pitch: float | None, formant: float | None, presets: tuple[Path, ...]
 ) -> list[pyvt.Processor]:
     """The processors that `effect_options` ask for, in the order in which they run."""
     wanted: list[tuple[Callable[[Any], pyvt.Processor], object]] = [
         (pyvt.GenderShift, gender),
         (pyvt.PitchShift, pitch),
         (pyvt.FormantShift, formant),
-        (pyvt.load_preset, preset),
+        *((_preset, path) for path in presets),
     ]
     return [make(value) for make, value in wanted if value is not None]
+
+
+def is_voice(path: Path) -> bool:
+    """Whether it starts as one does. It may yet be damaged."""
+    try:
+        with open_file(path) as file:
+            return file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
+    except pyvt.FileError:
+        return False
+
+
+def _preset(path: Path) -> pyvt.Processor:
+    if is_voice(path):
+        raise pyvt.FileError(
+            f"{path} is a voice, not a preset: use it as in pyvt convert {as_argument(path)} "
+            "INPUT -o OUT"
+        )
+    return pyvt.load_preset(path)

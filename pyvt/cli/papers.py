@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from pyvt.cli import say
+from pyvt.cli.messages import say
 from pyvt.cli.options import PATH
-from pyvt.cli.progress import progress_bars
+from pyvt.cli.progress import with_progress
 from pyvt.evaluation.papers import reproduce_papers
 
 
@@ -32,13 +32,12 @@ def papers(
     Example:
       pyvt papers speakers/ --pair alice bob -o converted/
     """
-    with progress_bars() as progress:
-        results = reproduce_papers(
-            folder,
-            pairs=pairs,
-            train_sentences=train,
-            test_sentences=test,
-            output=output,
-            progress=progress,
-        )
+    results = with_progress(
+        reproduce_papers,
+        folder,
+        pairs=pairs,
+        train_sentences=train,
+        test_sentences=test,
+        output=output,
+    )
     say(*str(results).splitlines())

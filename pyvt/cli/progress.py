@@ -1,19 +1,47 @@
-"""Progress on standard error."""
+"""Long work: its progress on standard error, and a prompt answer to Ctrl-C."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
+T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
 
 # Seconds between the lines of a log: short work stays silent, and long work shows signs of life.
 LOG_INTERVAL_S = 5.0
+_unfinished: set[Future[Any]] = set()
 
 
-def progress_bars() -> AbstractContextManager[Progress]:
-    """Give a `progress(stage, done, total)` that draws bars on a terminal and lines in a log."""
-    return _bars() if sys.stderr.isatty() else _lines()
+def with_progress(work: Callable[..., T], *args: Any, **options: Any) -> T:
+    """Call `work` with a `progress` that draws bars on a terminal and lines in a log."""
+    with _bars() if sys.stderr.isatty() else _lines() as progress:
+        return interruptibly(lambda: work(*args, progress=progress, **options))
+
+
+def interruptibly(work: Callable[[], T]) -> T:
+    """Call `work` on another thread, so that this one hears a signal at once."""
+    result: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except BaseException as error:
+            result.set_exception(error)
+
+    _unfinished.add(result)
+    threading.Thread(target=run, daemon=True).start()
+    result.exception()  # It waits.
+    _unfinished.remove(result)
+    return result.result()
+
+
+def is_working() -> bool:
+    """Whether a wait was interrupted, so that its work goes on."""
+    return bool(_unfinished)
 
 
 @contextmanager

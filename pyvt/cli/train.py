@@ -3,10 +3,12 @@ from pathlib import Path
 import click
 
 import pyvt
-from pyvt.cli import say
+from pyvt.cli.messages import say
 from pyvt.cli.options import PATH, jobs_option
-from pyvt.cli.progress import progress_bars
+from pyvt.cli.progress import with_progress
 from pyvt.io.atomic import make_parent, writable
+from pyvt.io.paths import protect_inputs
+from pyvt.io.readers.opening import holds_audio
 from pyvt.voices.training import METHODS
 
 
@@ -32,14 +34,14 @@ def train(source: Path, target: Path, output: Path, method: str, jobs: int) -> N
       pyvt train alice/ bob/ -o bob.pyvt
     """
     # Find out before the long work that its result can't be saved.
+    protect_inputs([source, target], [output])
     make_parent(output)
     replaced = writable(output)
-    if replaced.exists() and replaced.suffix.lower() != ".pyvt":
+    if replaced.exists() and (replaced.suffix.lower() != ".pyvt" or holds_audio(replaced)):
         try:
             pyvt.Voice.load(replaced)
         except pyvt.FileError:
             raise pyvt.FileError(f"{output} exists and isn't a voice: use another name") from None
-    with progress_bars() as progress:
-        voice = pyvt.train(source, target, method=method, jobs=jobs, progress=progress)
+    voice = with_progress(pyvt.train, source, target, method=method, jobs=jobs)
     voice.save(output)
     say(*str(voice.report).splitlines(), f"Wrote {output}")

@@ -1,6 +1,9 @@
 """Replacing a file all at once or not at all."""
 
+import errno
 import os
+import stat
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -8,6 +11,10 @@ from pathlib import Path
 from pyvt.errors import FileError, InvalidValueError
 
 PathLike = str | os.PathLike[str]
+
+_NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+_drafts: set[Path] = set()
+_drafts_lock = threading.Lock()
 
 
 def as_path(path: PathLike) -> Path:
@@ -23,7 +30,8 @@ def file_errors(action: str, path: PathLike) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FileError(f"can't {action} {path}: {error.strerror or error}") from error
+        hint = "; is the disk full?" if error.errno in _NO_ROOM else ""
+        raise FileError(f"can't {action} {path}: {error.strerror or error}{hint}") from error
 
 
 def make_parent(path: Path) -> None:
@@ -35,13 +43,43 @@ def make_parent(path: Path) -> None:
 def writable(path: PathLike) -> Path:
     """The file that `path` leads to, if `atomic_write` could make or replace it."""
     final = Path(os.path.realpath(as_path(path)))
-    if not final.parent.is_dir():
-        raise FileError(f"can't write {path}: there is no folder {final.parent}; make it first")
-    if final.exists() and not final.is_file():
-        raise FileError(f"can't write {path}: it is a folder or a device; name a file")
+    with file_errors("write", path):
+        if not final.parent.is_dir():
+            raise FileError(f"can't write {path}: there is no folder {final.parent}; make it first")
+        with suppress(FileNotFoundError):
+            if not stat.S_ISREG(final.stat().st_mode):
+                raise FileError(f"can't write {path}: it is a folder or a device; name a file")
     if not os.access(final if final.exists() else final.parent, os.W_OK):
         raise FileError(f"can't write {path}: it or its folder is read-only; choose another place")
     return final
+
+
+@contextmanager
+def draft_in(folder: Path, mode: int = 0o600) -> Iterator[Path]:
+    """Give a new hidden file, which is removed after the block."""
+    draft = folder / f".pyvt-{os.urandom(8).hex()}.part"
+    try:
+        with _drafts_lock:
+            _drafts.add(draft)
+            draft.touch(mode, exist_ok=False)
+        yield draft
+    finally:
+        _remove(draft)
+
+
+@contextmanager
+def without_drafts() -> Iterator[None]:
+    """Remove every thread's drafts, and let none be made in the block: for leaving at once."""
+    with _drafts_lock:
+        for draft in list(_drafts):
+            _remove(draft)
+        yield
+
+
+def _remove(draft: Path) -> None:
+    with suppress(OSError):
+        draft.unlink()
+    _drafts.discard(draft)
 
 
 @contextmanager
@@ -59,15 +97,11 @@ def atomic_write(path: PathLike) -> Iterator[Path]:
     with file_errors("write", path):
         final = writable(path)
         replacing = final.exists()
-        draft = final.with_name(f".pyvt-{os.urandom(8).hex()}.part")
-        try:
-            draft.touch(final.stat().st_mode & 0o777 if replacing else 0o666, exist_ok=False)
+        with draft_in(final.parent, final.stat().st_mode & 0o777 if replacing else 0o666) as draft:
             yield draft
             with draft.open("r+b") as file:
                 os.fsync(file)
             if replacing:
-                draft.chmod(final.stat().st_mode)
+                with suppress(OSError):  # FAT and many network mounts have no permissions to set.
+                    draft.chmod(final.stat().st_mode)
             draft.replace(final)
-        finally:
-            with suppress(OSError):
-                draft.unlink()

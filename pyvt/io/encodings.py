@@ -1,4 +1,4 @@
-"""Which of libsndfile's formats and subtypes a file gets."""
+"""Which format and subtype a written file gets. They have soundfile's names, where it has them."""
 
 import math
 from pathlib import Path
@@ -11,6 +11,9 @@ ALIASES = {
     "AIF": "AIFF",
     "AIFC": "AIFF",
     "BWF": "WAV",
+    "M2TS": "MTS",
+    "M4B": "M4A",
+    "M4V": "MP4",
     "OGA": "OGG",
     "OPUS": "OGG",
     "SND": "AU",
@@ -19,13 +22,47 @@ ALIASES = {
 }
 # These keep their sample rate outside the file, so the file alone can't be read back.
 HEADERLESS = {"RAW", "SD2"}
-# Audio that libsndfile can't read. Such a file in a folder is reported, not taken for a stray.
-FOREIGN_SUFFIXES = {".3gp", ".aac", ".ac3", ".amr", ".ape", ".m4a", ".mp4", ".webm", ".wma", ".wv"}
-TAGGED = {"AIFF", "CAF", "FLAC", "MP3", "OGG", "RF64", "WAV", "WAVEX"}
-LOSSY = ("VORBIS", "OPUS", "MPEG_LAYER_III")
-# A loud Vorbis or MP3 file decodes a little beyond +-1, and their encoders keep such overshoot
-# (Opus clips it). Allowing 6 dB lets what was read be written again.
-_PEAKS = {"VORBIS": 2.0, "MPEG_LAYER_III": 2.0, "FLOAT": math.inf, "DOUBLE": math.inf}
+# What is read but not written, and the extension that such a file's output gets.
+READ_ONLY = {
+    **dict.fromkeys([".ac3", ".amr", ".ape", ".mp2", ".wma", ".wv"], ".wav"),
+    **dict.fromkeys([".flv", ".mpeg", ".mpg", ".wmv"], ".mkv"),
+}
+MP3 = "MPEG_LAYER_III"
+LOSSY = ("VORBIS", "OPUS", MP3, "AAC", "AC3", "EAC3")
+# Bits a second for each channel, where no input sets the rate: ample for speech.
+USUAL_BIT_RATE = 96_000
+# A loud lossy file decodes a little beyond +-1, and the encoders keep such overshoot (Opus clips
+# it). Allowing 6 dB lets what was read be written again.
+_PEAKS = {**dict.fromkeys(LOSSY, 2.0), "OPUS": 1.0, "FLOAT": math.inf, "DOUBLE": math.inf}
+
+
+class Container(NamedTuple):
+    """A format that FFmpeg's `muxer` writes. The first of `subtypes` is the usual one."""
+
+    muxer: str
+    subtypes: tuple[str, ...]
+    holds_picture: bool = False
+    holds_tracks: bool = True
+
+
+_ALAC, _FLAC = ("ALAC_16", "ALAC_24"), ("FLAC_16", "FLAC_24")
+_PCM = "PCM_16", "PCM_24", "PCM_32", "FLOAT"
+_MATROSKA = ("AAC", *LOSSY[:3], "AC3", "EAC3", *_FLAC, *_ALAC, *_PCM)
+CONTAINERS = {
+    "MP3": Container("mp3", (MP3,), holds_tracks=False),
+    "AAC": Container("adts", ("AAC",), holds_tracks=False),
+    "OGG": Container("ogg", ("VORBIS", "OPUS", *_FLAC), holds_tracks=False),
+    "M4A": Container("ipod", ("AAC", *_ALAC)),
+    "MKA": Container("matroska", _MATROSKA),
+    "MP4": Container("mp4", ("AAC", MP3, "OPUS", "AC3", "EAC3", *_FLAC, *_ALAC), True),
+    "MOV": Container("mov", ("AAC", "AC3", "EAC3", *_ALAC, *_PCM), True),
+    "3GP": Container("3gp", ("AAC",), True),
+    "WEBM": Container("webm", ("OPUS", "VORBIS"), True),
+    "MKV": Container("matroska", _MATROSKA, True),
+    "OGV": Container("ogg", ("VORBIS", "OPUS"), True),
+    "AVI": Container("avi", _PCM, True),  # It can't state an encoder's delay.
+    "MTS": Container("mpegts", ("AAC", MP3, "AC3", "EAC3"), True),
+}
 
 # What stands in for a subtype that a format lacks, best first. The block codecs (ADPCM, GSM) are
 # absent on purpose: they pad the length, and some wrap around near full scale.
@@ -37,13 +74,14 @@ _NEAREST = {
     "ALAC_32": ("ALAC_32", "PCM_32", "PCM_24"),
     "PCM_U8": ("PCM_U8", "PCM_S8"),
     "PCM_S8": ("PCM_S8", "PCM_U8"),
-    **{name: (name, "PCM_24") for name in ("PCM_24", "ALAC_24", "ALAC_20")},
-    **{name: (name,) for name in ("PCM_16", "ALAC_16", "ULAW", "ALAW", "OPUS")},
+    **{name: (name, "PCM_24") for name in ("PCM_24", "ALAC_24", "ALAC_20", "FLAC_24")},
+    **{name: (name, "PCM_16") for name in ("PCM_16", "ALAC_16", "FLAC_16")},
+    **{name: (name,) for name in ("ULAW", "ALAW", *LOSSY)},
 }
 
 
 class Encoding(NamedTuple):
-    """A format and a subtype, by soundfile's names."""
+    """A format and a subtype."""
 
     format: str
     subtype: str
@@ -60,35 +98,61 @@ def format_of(path: Path) -> str | None:
 
     extension = path.suffix[1:].upper()
     name = ALIASES.get(extension, extension)
-    return name if name in soundfile.available_formats().keys() - HEADERLESS else None
+    return (
+        name
+        if name in CONTAINERS or name in soundfile.available_formats().keys() - HEADERLESS
+        else None
+    )
 
 
 def named_as_audio(path: Path) -> bool:
-    return bool(format_of(path)) or path.suffix.lower() in FOREIGN_SUFFIXES
+    return bool(format_of(path)) or path.suffix.lower() in READ_ONLY
 
 
-def encoding_for(path: Path, subtype: str | None = None) -> Encoding:
+def named_as_lossy(path: Path) -> bool:
+    """Whether the format that `path` names usually is."""
+    return format_of(path) in CONTAINERS or path.suffix.lower() in (".ac3", ".amr", ".mp2", ".wma")
+
+
+def holds(name: str, subtype: str) -> bool:
+    """Whether a format is written with `subtype`."""
+    import soundfile
+
+    if name in CONTAINERS:
+        return subtype in CONTAINERS[name].subtypes
+    return subtype not in LOSSY and bool(soundfile.check_format(name, subtype))
+
+
+def encoding_for(path: Path, subtype: str | None = None, sample_rate: int = 48_000) -> Encoding:
     """The format that `path` names, with `subtype` or else its usual one."""
     import soundfile
 
     name = format_of(path)
     if name is None:
-        raise FileError(f"can't write {path}: end its name in .wav, .flac, .ogg, .mp3 or the like")
-    if subtype is None:
-        opus = path.suffix.lower() == ".opus"
-        return Encoding(name, "OPUS" if opus else soundfile.default_subtype(name))
-    allowed = list(soundfile.available_subtypes(name))
-    if str(subtype).upper() not in allowed:
-        raise InvalidValueError(f"a {name} file's subtype is one of {allowed}, not {subtype!r}")
-    return Encoding(name, subtype.upper())
+        raise FileError(f"can't write {path}: end its name in .wav, .flac, .mp3, .m4a or the like")
+    known = CONTAINERS[name].subtypes if name in CONTAINERS else soundfile.available_subtypes(name)
+    if subtype is not None:
+        if not holds(name, str(subtype).upper()):
+            allowed = [each for each in known if holds(name, each)]
+            raise InvalidValueError(f"a {name} file's subtype is one of {allowed}, not {subtype!r}")
+        return Encoding(name, subtype.upper())
+    if path.suffix.lower() == ".opus":
+        return Encoding(name, "OPUS")
+    if name in CONTAINERS:
+        return Encoding(name, next(s for s in known if _keeps_rate(name, s, sample_rate)))
+    return Encoding(name, soundfile.default_subtype(name))
 
 
-def encoding_like(path: Path, original: Encoding) -> Encoding:
-    """The format that `path` names, with the bit depth nearest to that of `original`."""
-    import soundfile
-
-    name, usual = encoding_for(path)
+def encoding_like(path: Path, original: Encoding, sample_rate: int = 48_000) -> Encoding:
+    """The format that `path` names, with the codec or bit depth nearest to that of `original`."""
+    name, usual = encoding_for(path, None, sample_rate)
     if name == "WAV" and original.format in ("WAVEX", "RF64"):
         name = original.format
-    nearest = _NEAREST.get(original.subtype, ())
-    return Encoding(name, next((s for s in nearest if soundfile.check_format(name, s)), usual))
+    nearest = () if path.suffix.lower() == ".opus" else _NEAREST.get(original.subtype, ())
+    fitting = (s for s in nearest if holds(name, s) and _keeps_rate(name, s, sample_rate))
+    return Encoding(name, next(fitting, usual))
+
+
+def _keeps_rate(name: str, subtype: str, sample_rate: int) -> bool:
+    """Outside Ogg, Opus is always read at 48 kHz."""
+    return subtype != "OPUS" or name == "OGG" or sample_rate == 48_000

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from pyvt.io.atomic import file_errors
+from pyvt.io.paths import is_folder
 
 
 def is_hidden(path: Path) -> bool:
@@ -20,7 +21,7 @@ def files_below(folder: Path, above: frozenset[Path] = frozenset()) -> list[Path
         above |= {folder.resolve()}
         found = []
         for path in sorted(folder.iterdir()):
-            if is_hidden(path) or not path.is_dir() or not os.access(path, os.R_OK | os.X_OK):
+            if is_hidden(path) or not is_folder(path) or not os.access(path, os.R_OK | os.X_OK):
                 found.append(path)
             elif path.resolve() not in above:
                 found += files_below(path, above)

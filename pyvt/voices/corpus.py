@@ -67,11 +67,7 @@ def prepare(
         try:
             return _take(pair.source, band, source_log_f0), _take(pair.target, band, target_log_f0)
         except Error as error:
-            # The reason is saved in the voice, which must not tell where the files were kept.
-            reason = str(error)
-            for recording in pair.source, pair.target:
-                reason = reason.replace(str(recording.origin), recording.name)
-            return reason
+            return pair.source.shareable(pair.target.shareable(str(error)))
 
     measured: list[tuple[str, Take, Take]] = []
     for done, (pair, takes) in enumerate(zip(pairs, map_(measure, pairs), strict=True), 1):

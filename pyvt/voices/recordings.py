@@ -11,11 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyvt import _checks
 from pyvt._checks import Floats
-from pyvt.errors import Error, FileError, InvalidValueError, TrainingError
+from pyvt.errors import DamagedError, Error, FileError, InvalidValueError, TrainingError
 from pyvt.io.atomic import PathLike, file_errors
-from pyvt.io.audio import open_audio, read
-from pyvt.io.encodings import format_of, named_as_audio
+from pyvt.io.audio import read
+from pyvt.io.encodings import named_as_audio, named_as_lossy
 from pyvt.io.folders import files_below, is_hidden
+from pyvt.io.paths import without_folders
+from pyvt.io.readers.opening import open_audio
 from pyvt.voices.names import match_names
 
 Speech = PathLike | NDArray[Any] | Iterable[PathLike | ArrayLike]
@@ -23,12 +25,24 @@ Speech = PathLike | NDArray[Any] | Iterable[PathLike | ArrayLike]
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """One speaker's reading of one text. `name` is for people: "alice/01.wav" or "source[3]"."""
+    """One speaker's reading of one text. `name` is for people: "alice/01.wav" or "source[3]".
+
+    `frames` is None if only decoding tells. `label` stands for `name` in a voice, if `name` holds
+    a folder that the user didn't give.
+    """
 
     name: str
     sample_rate: int
-    frames: int
+    frames: int | None
     origin: Path | NDArray[Any] = field(repr=False)
+    label: str = ""
+
+    def shareable(self, message: str) -> str:
+        """`message` without the place where this is kept. Reports are saved in voices."""
+        label = self.label or self.name
+        if isinstance(self.origin, Path):
+            message = without_folders(message, self.origin)
+        return _printable(message).replace(self.name, label)
 
     def load(self) -> tuple[Floats, int]:
         """Finite float32 `(frames, channels)` and its rate, read anew on each call.
@@ -59,7 +73,7 @@ class LeftOut(NamedTuple):
 def pair_recordings(
     source: Speech, target: Speech, sample_rate: int | None = None
 ) -> tuple[list[Pair], list[LeftOut]]:
-    """At least one pair, and what was left out. Only the files' headers are read.
+    """At least one pair, and what was left out. No file is decoded.
 
     Two folders are paired by name, subfolders too; two files, two arrays or two lists of either
     by position. `sample_rate` is that of the arrays.
@@ -110,16 +124,17 @@ def _printable(name: str) -> str:
     return name.encode(errors="backslashreplace").decode()
 
 
-def _from_file(path: Path, name: str, left_out: list[LeftOut]) -> Recording | None:
-    name = _printable(name)
+def _from_file(path: Path, name: str, left_out: list[LeftOut], label: str = "") -> Recording | None:
+    name, label = _printable(name), _printable(label)
     try:
         with open_audio(path) as file:
             _checks.integer("channels", file.channels, 1, _checks.MAX_CHANNELS)
-            return Recording(name, _checks.sample_rate(file.samplerate), file.frames, path)
+            return Recording(name, _checks.sample_rate(file.sample_rate), file.frames, path, label)
     except Error as error:
         # Reports are saved in voices, which get shared: keep the user's own folders out of them.
-        reason = _printable(str(error).replace(str(path), path.name))
-        left_out.append(LeftOut(name, reason if named_as_audio(path) else "not audio"))
+        reason = _printable(without_folders(str(error), path))
+        is_audio = named_as_audio(path) or isinstance(error, DamagedError)
+        left_out.append(LeftOut(label or name, reason if is_audio else "not audio"))
         return None
 
 
@@ -130,7 +145,8 @@ def _from_item(
         if folder := _as_folder(item):
             raise FileError(f"{name} is the folder {folder}: a list holds files or arrays")
         path = Path(item)
-        return _from_file(path, Path(path.parent.name, path.name).as_posix(), left_out)
+        in_folder = Path(path.parent.name, path.name).as_posix()
+        return _from_file(path, in_folder, left_out, label=f"{name} {path.name}")
     array = _checks.real_array(name, item)
     frames = len(_checks.audio_frames(array))
     if sample_rate is None:
@@ -161,7 +177,7 @@ def _by_stem(folder: Path, label: str) -> tuple[dict[str, Recording], list[LeftO
     left_out: list[LeftOut] = []
     found: dict[str, Recording] = {}
     # Of one recording in several formats, a lossless one is used.
-    for path in sorted(files_below(folder), key=lambda path: format_of(path) in ("MP3", "OGG")):
+    for path in sorted(files_below(folder), key=named_as_lossy):
         below = path.relative_to(folder)
         name, stem = (label / below).as_posix(), below.with_suffix("").as_posix()
         if is_hidden(path):
@@ -177,8 +193,8 @@ def _by_stem(folder: Path, label: str) -> tuple[dict[str, Recording], list[LeftO
 
 
 def _pair_folders(source: Path, target: Path, left_out: list[LeftOut]) -> list[Pair]:
-    labels = [Path(os.path.normpath(folder.absolute())).name for folder in (source, target)]
-    if labels[0] == labels[1]:  # As in alice/wav and bob/wav.
+    labels = [source.name, target.name]
+    if labels[0] == labels[1] or {"", ".."} & set(labels):  # As in alice/wav and bob/wav, or ".".
         labels = ["source", "target"]
     (sources, strays), (targets, more_strays) = map(_by_stem, (source, target), labels)
     left_out += strays + more_strays

@@ -67,7 +67,7 @@ def train(
         corpus = prepare(pairs, left_out, threads.map if jobs > 1 else map, jobs, progress)
         model = method.fit(corpus, progress)
     report = Report(
-        repr(method),
+        _described(method),
         tuple(sentence.name for sentence in corpus.sentences),
         tuple(corpus.left_out),
         sum(len(sentence.source.speech) for sentence in corpus.sentences) / FRAMES_PER_SECOND,
@@ -75,3 +75,9 @@ def train(
         math.exp(corpus.speakers.target_log_f0),
     )
     return Voice(model, report)
+
+
+def _described(settings: Settings) -> str:
+    """As `repr` would, but a user's function is left unnamed: its `repr` may hold their paths."""
+    shown = (f"{k}={'<function>' if callable(v) else repr(v)}" for k, v in vars(settings).items())
+    return f"{type(settings).__name__}({', '.join(shown)})"

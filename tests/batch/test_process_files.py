@@ -9,7 +9,7 @@ import soundfile
 
 import pyvt
 from pyvt.batch import routes
-from pyvt.io.audio import BLOCK_FRAMES
+from pyvt.io.readers.source import BLOCK_FRAMES
 
 RATE = 16_000
 TONE = 0.5 * np.sin(2 * np.pi * 440 * np.arange(4000) / RATE)
@@ -50,14 +50,16 @@ def test_a_long_file_equals_the_offline_call():
 def test_every_ordinary_file_keeps_its_form_and_is_not_clipped(data):
     outcomes = pyvt.process_files(pyvt.Gain(20), data / "formats", "out")
     failed = {outcome.input.name for outcome in outcomes if outcome.error}
-    assert failed == {"mono_sine_at_44100Hz.m4a", "test-1234Hz-le-1ch-10S-20bit-extra.wav"}
+    assert failed == {"test-1234Hz-le-1ch-10S-20bit-extra.wav"}
     for outcome in (outcome for outcome in outcomes if not outcome.error):
+        assert np.abs(pyvt.read(outcome.output)[0]).max() < 1, outcome.output
+        if outcome.input.suffix == ".m4a":  # libsndfile doesn't know it.
+            continue
         before, after = soundfile.info(outcome.input), soundfile.info(outcome.output)
         for field in "format", "samplerate", "channels", "frames":
             assert getattr(after, field) == getattr(before, field)
         recoded = "ADPCM" in before.subtype or outcome.input.name == "mp3_in_wav.wav"
         assert after.subtype == ("PCM_16" if recoded else before.subtype)
-        assert np.abs(pyvt.read(outcome.output)[0]).max() < 1, outcome.output
 
 
 def test_subfolders_are_mirrored_and_bad_files_fail_alone():
@@ -127,7 +129,9 @@ def test_no_input_is_overwritten(inputs, output):
     assert contents("in") == before
 
 
-@pytest.mark.parametrize("suffix", ["wav", "flac", "aiff", "caf", "ogg", "opus", "mp3"])
+@pytest.mark.parametrize(
+    "suffix", ["wav", "flac", "aiff", "caf", "ogg", "opus", "mp3", "m4a", "webm"]
+)
 def test_resuming_skips_only_what_is_really_done(suffix):
     make(f"in/a.{suffix} in/b.{suffix}")
     assert statuses(QUIETER, "in", "in/out") == ["written", "written"]
@@ -142,6 +146,24 @@ def test_resuming_skips_only_what_is_really_done(suffix):
     assert statuses(QUIETER, "in", "in/out", overwrite=True) == ["written", "written"]
 
 
+@pytest.mark.parametrize("suffix", ["wav", "flac", "aiff", "caf", "ogg", "opus", "mp3", "webm"])
+def test_a_truncated_output_is_made_again(suffix):
+    make(f"in/a.{suffix}", np.random.default_rng(0).uniform(-0.3, 0.3, 3 * RATE))
+    assert statuses(QUIETER, "in", "out") == ["written"]
+    output = Path(f"out/a.{suffix}")
+    size = output.stat().st_size
+    os.truncate(output, size * 3 // 4)
+    assert statuses(QUIETER, "in", "out") == ["written"]
+    assert output.stat().st_size == size
+
+
+def test_a_name_that_is_too_long_fails_alone():
+    make("in/a.wav in/z.wav")
+    Path("in", "n" * 254).write_bytes(Path("in/a.wav").read_bytes())
+    assert statuses(QUIETER, "in", "out") == ["written", "failed", "written"]
+    assert statuses(QUIETER, ["n" * 300, "in/a.wav"], "other") == ["failed", "written"]
+
+
 def test_older_files_and_python_code_are_never_taken_for_done():
     make("in/a.wav in/b.wav out/a.wav")
     halve = pyvt.Function(lambda block, rate: block / 2)
@@ -154,7 +176,10 @@ def test_older_files_and_python_code_are_never_taken_for_done():
     ("inputs", "output", "options", "message"),
     [
         ("in", "out.wav", {}, "need a folder"),
-        ("in", "out", {"extension": "m4a"}, "end its name in"),
+        ("in", "out", {"extension": "wma"}, "end its name in"),
+        ("in", "out", {"bitrate_kbps": 64}, "needs a lossy output"),
+        ("in/a.wav", "b.mp3", {"bitrate_kbps": 0}, "from 6 to 2000"),
+        ("in", "-", {}, "one input and one output"),
         ("in/a.wav", "b.wav", {"extension": "flac"}, "its own name sets the format"),
         ("empty", "out", {}, "no audio file in empty"),
         ([], "out", {}, "inputs is empty"),

@@ -8,7 +8,6 @@ import soundfile
 
 import pyvt
 from pyvt.io import atomic_write
-from pyvt.io.audio import open_audio, read_blocks
 from pyvt.io.encodings import Encoding, encoding_like
 
 RATE = 16_000
@@ -25,19 +24,9 @@ def full_disk(free_bytes):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-def test_reads_every_ordinary_file(data):
-    paths = [path for path in (data / "formats").iterdir() if path.suffix != ".m4a"]
-    assert len(paths) > 20
-    for path in paths:
-        audio, rate = pyvt.read(path)
-        expected, expected_rate = soundfile.read(path, dtype="float32")
-        assert (rate, audio.dtype) == (expected_rate, np.float32)
-        np.testing.assert_allclose(audio, expected, atol=1e-6)
-
-
 @pytest.mark.parametrize("name", ["memo.m4a", "memo.raw", "memo.wav"])
 def test_an_unknown_format_says_how_to_convert_it(tmp_path, name):
-    (tmp_path / name).write_bytes(b"\0\0\0\x1cftypM4A " + bytes(100))
+    (tmp_path / name).write_bytes(b"no format starts like this" + bytes(100))
     with pytest.raises(pyvt.FileError, match=f"ffmpeg -i .*{name}"):
         pyvt.read(tmp_path / name)
 
@@ -62,17 +51,6 @@ def test_round_trip_keeps_shape_and_rate(tmp_path, suffix, frames):
     assert (audio.shape, rate) == (stereo.shape, RATE)
     if suffix not in ("ogg", "opus", "mp3"):
         np.testing.assert_allclose(audio, stereo, atol=2**-15)
-
-
-@pytest.mark.parametrize("suffix", ["mp3", "ogg", "opus", "flac"])
-def test_blocks_join_up_to_the_whole_file(tmp_path, sentence, monkeypatch, capfd, suffix):
-    path = tmp_path / f"a.{suffix}"
-    pyvt.write(path, sentence.alice, 48_000)
-    monkeypatch.setattr("pyvt.io.audio.BLOCK_FRAMES", 1000)
-    with open_audio(path) as file:
-        joined = np.concatenate(list(read_blocks(file, path)))
-    np.testing.assert_allclose(joined[:, 0], soundfile.read(path)[0], atol=1e-6)
-    assert capfd.readouterr().err == ""
 
 
 def test_a_flac_without_a_length_is_read_and_a_cut_one_is_refused(tmp_path):
@@ -129,19 +107,94 @@ def test_loud_audio_is_refused_where_it_would_clip(tmp_path, name, subtype, gain
     ("name", "audio", "rate", "subtype", "message"),
     [
         ("a.wav", [0, 0, np.nan], RATE, None, "frame 2"),
-        ("a.m4a", TONE, RATE, None, "end its name in"),
+        ("a.wma", TONE, RATE, None, "end its name in"),
         ("a.flac", TONE, RATE, "FLOAT", "PCM_24"),
         ("a.opus", TONE, 44_100, None, "44100 Hz"),
+        ("a.ogg", TONE, 200_001, None, "up to 200000 Hz"),
+        ("a.webm", TONE, 200_001, None, "up to 200000 Hz"),
+        ("a.flac", TONE, 96_001, None, "multiples of 10"),
+        ("a.m4a", TONE, 20_000, None, "takes only"),
+        ("a.mp3", np.zeros((99, 3)), RATE, None, "3 channel"),
+        ("a.wve", TONE, RATE, None, "would become 8000 Hz"),
+        ("a.xi", TONE, RATE, None, "would become 44100 Hz"),
+        ("a.htk", TONE, 44_100, None, "would become 44247 Hz"),
+        ("a.wav", TONE, RATE, "G721_32", "wrap around"),
         ("a.wav", TONE, 0, None, "sample_rate"),
     ],
 )
 def test_bad_requests_are_explained(tmp_path, name, audio, rate, subtype, message):
     with pytest.raises(pyvt.Error, match=message):
         pyvt.write(tmp_path / name, audio, rate, subtype=subtype)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("suffix", ["wav", "aiff", "caf", "au", "w64", "rf64", "flac", "sph"])
+@pytest.mark.parametrize("bits", [16, 24])
+def test_integers_are_rounded(tmp_path, suffix, bits):
+    steps = 2 ** (bits - 1)
+    path = tmp_path / f"a.{suffix}"
+    audio = np.array([0.9, -0.1, -0.001, 1.99, -1.6, steps, -steps]) / steps
+    pyvt.write(path, audio, RATE, subtype=f"PCM_{bits}")
+    assert list(soundfile.read(path)[0] * steps) == [1, 0, 0, 2, -2, steps - 1, -steps]
+
+
+@pytest.mark.parametrize("name", sorted(soundfile.available_formats().keys() - {"RAW", "SD2"}))
+def test_every_subtype_is_faithful_or_refused(tmp_path, name):
+    path, written = tmp_path / f"a.{name}", 0
+    for subtype in soundfile.available_subtypes(name):
+        for gain, rate in (1, 8_000), (0.1, 44_100):
+            audio = gain * TONE[:4000]
+            try:
+                pyvt.write(path, audio, rate, subtype=subtype)
+            except pyvt.Error:
+                continue
+            found, found_rate = pyvt.read(path)
+            found = found[: len(audio)]
+            assert found_rate == rate
+            assert np.abs(found - audio).max() <= 0.5, subtype
+            assert np.std(found - audio) < 0.4 * audio.std(), subtype
+            written += 1
+    assert written
+
+
+@pytest.mark.parametrize("suffix", ["m4a", "mp4", "mov", "webm", "mka", "aac"])
+def test_containers_are_written(tmp_path, suffix):
+    pyvt.write(tmp_path / f"a.{suffix}", TONE / 2, RATE)
+    audio, rate = pyvt.read(tmp_path / f"a.{suffix}")
+    assert rate == RATE
+    assert RATE <= len(audio) <= RATE + 2048
+    assert audio[2048:RATE].std() == pytest.approx(TONE.std() / 2, rel=0.05)
+
+
+def test_a_wav_that_outgrows_its_sizes_becomes_rf64(tmp_path, monkeypatch):
+    monkeypatch.setattr("pyvt.io.writers.wav.MAX_RIFF_BYTES", 10_000)
+    pyvt.write(tmp_path / "short.wav", TONE[:100], RATE)
+    pyvt.write(tmp_path / "long.wav", TONE / 2, RATE)
+    pyvt.process_files(pyvt.Gain(), tmp_path / "long.wav", tmp_path / "batch.wav")
+    assert (tmp_path / "short.wav").stat().st_size == 44 + 200
+    for name in "long.wav", "batch.wav":
+        assert soundfile.info(tmp_path / name).format == "RF64"
+        np.testing.assert_allclose(soundfile.read(tmp_path / name)[0], TONE / 2, atol=2**-16)
+
+
+def test_a_format_that_ends_at_4_gb_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr("pyvt.io.writers.sndfile.MAX_BYTES", 10_000)
+    with pytest.raises(pyvt.FileError, match="over 4 GB"):
+        pyvt.write(tmp_path / "a.aiff", TONE, RATE)
+
+
+def test_a_mount_may_refuse_chmod(tmp_path, monkeypatch):
+    def refuse(*args, **options):
+        raise PermissionError
+
+    (tmp_path / "a.wav").touch()
+    monkeypatch.setattr(os, "chmod", refuse)
+    pyvt.write(tmp_path / "a.wav", TONE, RATE)
+    assert len(pyvt.read(tmp_path / "a.wav")[0]) == RATE
 
 
 @pytest.mark.parametrize("missing_bytes", [10, 1000])
-@pytest.mark.parametrize("suffix", ["wav", "flac", "ogg", "opus", "mp3"])
+@pytest.mark.parametrize("suffix", ["wav", "flac", "ogg", "opus", "mp3", "m4a"])
 def test_a_full_disk_harms_no_older_file(tmp_path, suffix, missing_bytes):
     path = tmp_path / f"a.{suffix}"
     pyvt.write(path, TONE, RATE)

@@ -1,0 +1,71 @@
+"""What reading and writing through PyAV share. It is slow to load, so import this when needed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition, Stream
+
+from pyvt.io.speakers import Speakers, named
+from pyvt.io.structure.survey import Part
+
+# A subtype's encoder and the samples that this takes. Subtypes have soundfile's names, if any.
+ENCODERS = {
+    "MPEG_LAYER_III": ("libmp3lame", "fltp"),
+    "OPUS": ("libopus", "flt"),
+    "AAC": ("aac", "fltp"),
+    "AC3": ("ac3", "fltp"),
+    "EAC3": ("eac3", "fltp"),
+    "ALAC_16": ("alac", "s16p"),
+    "ALAC_24": ("alac", "s32p"),
+    "FLAC_16": ("flac", "s16"),
+    "FLAC_24": ("flac", "s32"),
+    "PCM_16": ("pcm_s16le", "s16"),
+    "PCM_24": ("pcm_s24le", "s32"),
+    "PCM_32": ("pcm_s32le", "s32"),
+    "FLOAT": ("pcm_f32le", "flt"),
+}
+
+
+def open_container(path: Path, demuxer: str | None, part: Part | None = None) -> InputContainer:
+    """Open a file, or a part of it, as what `demuxer` says."""
+    start, end = (part.start, part.end) if part else (0, 0)
+    return av.open(
+        f"subfile,,start,{start},end,{end},,:file:{path.absolute()}",
+        "r",
+        demuxer,
+        container_options={"protocol_whitelist": "subfile,file"},
+        metadata_errors="surrogateescape",
+    )
+
+
+@contextmanager
+def description(path: Path | None, demuxer: str | None) -> Iterator[InputContainer | None]:
+    """Open a file for its tags and layout. None if FFmpeg can't read what soundfile does."""
+    container = None
+    if path and demuxer:
+        with suppress(av.FFmpegError):
+            container = open_container(path, demuxer)
+    with container or nullcontext():
+        yield container
+
+
+def speakers_in(layout: av.AudioLayout) -> Speakers:
+    return named(channel.name for channel in layout.channels)
+
+
+def stated_speakers(path: Path | None, demuxer: str | None) -> Speakers:
+    with description(path, demuxer) as container:
+        streams = container.streams.audio if container else ()
+        return speakers_in(streams[0].layout) if streams and streams[0].codec_context else ()
+
+
+def is_cover(stream: Stream) -> bool:
+    return bool(stream.disposition & Disposition.attached_pic)
+
+
+def is_picture(stream: Stream) -> bool:
+    """Whether it moves, unlike cover art or the thumbnails of chapters."""
+    return stream.type == "video" and not is_cover(stream)

@@ -1,0 +1,1 @@
+"""Sources of audio: one that soundfile decodes, and one that PyAV does."""

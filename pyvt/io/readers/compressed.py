@@ -1,0 +1,204 @@
+"""Compressed audio, and the sound of videos, through PyAV."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.audio.frame import AudioFrame
+from av.audio.stream import AudioStream
+from av.container import InputContainer
+from av.packet import Packet
+from av.stream import Discard, Disposition
+
+from pyvt._checks import Floats
+from pyvt.errors import FileError
+from pyvt.io.ffmpeg import ENCODERS, is_picture, open_container, speakers_in
+from pyvt.io.kinds import KINDS
+from pyvt.io.readers.source import BLOCK_FRAMES, Source, damaged, unknown
+from pyvt.io.speakers import Speakers
+from pyvt.io.structure.survey import Part, Survey, cut_short
+
+_SLACK_S = 0.2  # by which audio may fall short of a stated length: a codec's delay
+# FFmpeg's resampler pads or trims once audio is this many seconds off its clock.
+_IN_SYNC = {"async": "1", "min_hard_comp": "0.03"}
+_RATE_PACKETS = 30_000  # that give the mean bit rate: ten minutes or so
+_LOSSLESS_DECODERS = "pcm_", "flac", "alac", "wavpack", "ape", "wmalossless", "truehd"
+
+
+class CompressedSource(Source):
+    """By default the file's main track. Later parts get the first one's rate and channels."""
+
+    file: Path
+
+    def __init__(self, path: Path, file: Path, survey: Survey, track: int | None = None) -> None:
+        super().__init__(path, file, survey)
+        self._kind = KINDS[survey.kind]
+        if not survey.parts:
+            raise unknown(path)
+        try:
+            self._container = self.enter_context(self._open(survey.parts[0]))
+        except av.FFmpegError as error:
+            raise unknown(path) from error
+        self._decodable = [n for n, s in enumerate(self._container.streams.audio) if _decodes(s)]
+        if not self._decodable:
+            self.close()
+            raise FileError(f"can't read {path}: it holds no sound that pyvt can decode")
+        streams = self._container.streams.audio
+        main = max(self._decodable, key=lambda n: streams[n].disposition & Disposition.default)
+        self._track = main if track is None else track
+        stream = streams[self._track]
+        self._layout = stream.layout
+        self.stream_index = stream.index
+        self.sample_rate, self.channels = survey.sample_rate or stream.rate, stream.channels
+        self.format, self.subtype = survey.kind.split()[-1], _subtype(stream)
+        self.has_picture = any(map(is_picture, self._container.streams))
+
+    @cached_property
+    def speakers(self) -> Speakers:
+        return speakers_in(self._layout)
+
+    @cached_property
+    def bit_rate(self) -> int | None:
+        stream = self._container.streams.audio[self._track]
+        if stream.codec_context.name.startswith(_LOSSLESS_DECODERS):
+            return None
+        if self.subtype == "VORBIS" and stream.bit_rate:  # Its header names the quality asked for.
+            return stream.bit_rate
+        if self.format == "MP4" and stream.bit_rate:  # from the index, which has every packet
+            return stream.bit_rate
+        size = ticks = 0
+        try:
+            with self._open(self.survey.parts[0]) as container:
+                for packet in itertools.islice(_packets(container, self._track), _RATE_PACKETS):
+                    size += packet.size
+                    ticks += packet.duration or 0
+        except av.FFmpegError as error:
+            raise damaged(self.path, f"({error.strerror})") from error
+        return round(8 * size / (ticks * stream.time_base)) if ticks and stream.time_base else None
+
+    def tracks(self) -> list[Source]:
+        return [
+            self
+            if track == self._track
+            else self.enter_context(CompressedSource(self.path, self.file, self.survey, track))
+            for track in self._decodable
+        ]
+
+    def blocks(self, in_sync: bool = False) -> Iterator[Floats]:
+        first, *later = self.survey.parts
+        try:
+            yield from self._part_blocks(self._container, first, in_sync)
+            for part in later:
+                with self._open(part) as container:
+                    yield from self._part_blocks(container, part, in_sync)
+        except av.FFmpegError as error:
+            raise damaged(self.path, f"or cut short ({error.strerror})") from error
+
+    def _open(self, part: Part) -> InputContainer:
+        return open_container(self.file, self._kind.demuxer, part)
+
+    def _part_blocks(
+        self, container: InputContainer, part: Part, in_sync: bool
+    ) -> Iterator[Floats]:
+        if self._track >= len(container.streams.audio):
+            raise damaged(self.path, f"at byte {part.start}, where its sound ends")
+        most = math.inf if part.seconds is None else math.floor(part.seconds * self.sample_rate)
+        done = 0
+        for _, run in itertools.groupby(self._frames(container, part), _form):
+            for frame in self._conformed(run, in_sync):
+                block = frame.to_ndarray().T[: min(frame.samples, most - done)]
+                done += len(block)
+                if len(block):
+                    yield np.ascontiguousarray(block, np.float32)
+        stated = container.duration if self._kind.states_length and not self.has_picture else 0
+        if done / self.sample_rate < (stated or 0) / av.time_base - _SLACK_S:
+            raise damaged(self.path, cut_short())
+
+    def _frames(self, container: InputContainer, part: Part) -> Iterator[AudioFrame]:
+        stream = container.streams.audio[self._track]
+        decode, size = stream.codec_context.decode, self.survey.parts[-1].end
+        is_first = True
+        for count, packet in enumerate(_packets(container, self._track)):
+            # A transport stream calls each joint corrupt, and a WAV from a pipe its end.
+            if packet.is_corrupt and self.format not in ("TS", "WAV", "CAF"):
+                raise damaged(self.path, cut_short())
+            if packet.has_sidedata("skip_samples") and self._trims_wrongly(part, count):
+                packet = _bare(packet)
+            if not count % 16:
+                self.share = max(self.share, (part.start + (packet.pos or 0)) / size)
+            for frame in decode(packet):
+                if is_first and frame.pts is not None and stream.time_base:
+                    self.start = frame.pts * stream.time_base
+                is_first = False
+                yield frame
+
+    def _trims_wrongly(self, part: Part, count: int) -> bool:
+        """FFmpeg's demuxers misjudge the end of a short Vorbis, and the start of Opus in WebM."""
+        if self.subtype == "VORBIS":
+            return part.seconds is not None
+        return (self.format, self.subtype, count) == ("MKV", "OPUS", 0)
+
+    def _conformed(self, frames: Iterable[AudioFrame], in_sync: bool) -> Iterator[AudioFrame]:
+        """Frames of one form, as long ones of floats with this source's rate and channels."""
+        options = {"rematrix_maxval": "1", **(_IN_SYNC if in_sync else {})}
+        resampler = av.AudioResampler(
+            "fltp", self._layout, self.sample_rate, BLOCK_FRAMES * in_sync, options, threads=1
+        )
+        for frame in frames if in_sync else _gathered(frames):
+            yield from resampler.resample(frame)
+        yield from resampler.resample(None)
+
+
+def _decodes(stream: AudioStream) -> bool:
+    return stream.codec_context is not None and stream.rate > 0 and stream.channels > 0
+
+
+def _subtype(stream: AudioStream) -> str:
+    codec = stream.codec_context.codec.canonical_name
+    if codec.startswith(_LOSSLESS_DECODERS):
+        depth = "16" if stream.format is None or stream.format.bytes <= 2 else "24"
+        pcm = (name for name, (encoder, _) in ENCODERS.items() if encoder[:-2] == codec[:-2])
+        is_linear = codec.startswith("pcm_")
+        kind = codec.upper() if codec in ("flac", "alac") else "PCM"
+        return next(pcm, "PCM_16") if is_linear else f"{kind}_{depth}"
+    if codec == "aac" and (stream.profile or "").startswith("HE"):
+        return "HE_AAC"
+    return {"mp3": "MPEG_LAYER_III", "mp2": "MPEG_LAYER_II"}.get(codec, codec.upper())
+
+
+def _packets(container: InputContainer, track: int) -> Iterator[Packet[AudioStream]]:
+    stream = container.streams.audio[track]
+    for other in container.streams:
+        if other is not stream:
+            other.discard = Discard.all
+    return container.demux(stream)
+
+
+def _bare(packet: Packet[AudioStream]) -> Packet[Any]:
+    """`packet` without what the demuxer added to it."""
+    bare = Packet(bytes(packet))
+    bare.pts, bare.time_base = packet.pts, packet.time_base
+    return bare
+
+
+def _form(frame: AudioFrame) -> tuple[object, ...]:
+    return frame.sample_rate, frame.layout, frame.format.name
+
+
+def _gathered(frames: Iterable[AudioFrame]) -> Iterator[AudioFrame]:
+    """Long frames, since Python's share of the work is by the frame."""
+    queue = av.AudioFifo()
+    for frame in frames:
+        frame.pts = None
+        queue.write(frame)
+        if queue.samples >= BLOCK_FRAMES and (gathered := queue.read()):
+            yield gathered
+    if rest := queue.read():
+        yield rest

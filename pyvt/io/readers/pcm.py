@@ -1,0 +1,140 @@
+"""PCM and FLAC, through soundfile."""
+
+import io
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import soundfile
+
+from pyvt._checks import Floats
+from pyvt.errors import FileError
+from pyvt.io.atomic import file_errors
+from pyvt.io.kinds import KINDS
+from pyvt.io.paths import open_file, system_name
+from pyvt.io.readers.source import BLOCK_FRAMES, Source, damaged, unknown
+from pyvt.io.speakers import Speakers, from_mask
+from pyvt.io.structure import chunks
+from pyvt.io.structure.survey import Samples, Survey, cut_short
+
+# The length that libsndfile gives a file whose header has none, such as a FLAC from a pipe.
+_UNKNOWN_FRAMES = 2**63 - 1
+_WIDTHS_MULTIPLE = 24  # bytes: a whole number of samples of any width
+_RUN_BYTES = 1 << 17  # of samples that are decoded at once, where no header states their length
+
+
+class _SequentialFile(soundfile.SoundFile):  # type: ignore[misc]
+    """soundfile seeks after each read of a seekable file, which fails if its length is unknown."""
+
+    def seekable(self) -> bool:
+        return False
+
+
+class _SoundFileSource(Source):
+    def _open(self, what: str | bytes | io.BytesIO) -> None:
+        try:
+            self._sound = sound = self.enter_context(_SequentialFile(what))
+        except (soundfile.LibsndfileError, TypeError) as error:  # TypeError: it is named *.raw.
+            raise unknown(self.path) from error
+        self.sample_rate, self.channels = sound.samplerate, sound.channels
+        self.format, self.subtype = sound.format, sound.subtype
+
+    @cached_property
+    def speakers(self) -> Speakers:
+        if stated := dict(self.survey.chunks).get(b"fmt "):
+            is_extensible = int.from_bytes(stated[:2], "little") == chunks.EXTENSIBLE
+            mask = int.from_bytes(stated[20:24], "little") if is_extensible else 0
+            return from_mask(mask, self.channels)
+        if self.channels <= 2:
+            return ()
+        from pyvt.io.ffmpeg import stated_speakers
+
+        return stated_speakers(self.file, KINDS[self.survey.kind].demuxer)
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except soundfile.LibsndfileError as error:
+            cause = error.error_string.removeprefix("Error : ").rstrip(".")
+            raise damaged(self.path, f"or cut short ({cause})") from error
+
+
+class PcmSource(_SoundFileSource):
+    """A file whose header is right."""
+
+    def __init__(self, path: Path, file: Path, survey: Survey) -> None:
+        super().__init__(path, file, survey)
+        self._open(system_name(file))
+        is_stated = self._sound.frames != _UNKNOWN_FRAMES and self.format != "MP3"
+        self.frames = self._sound.frames if is_stated else None
+
+    def blocks(self, in_sync: bool = False) -> Iterator[Floats]:
+        return self._blocks(BLOCK_FRAMES)
+
+    def whole(self) -> Floats:
+        if not self.frames:
+            return super().whole()
+        try:
+            [audio] = self._blocks(self.frames)
+        except (MemoryError, ValueError) as error:
+            raise FileError(
+                f"can't read {self.path}: its header states {self.frames} frames, which don't fit "
+                "in memory; split it or export it again"
+            ) from error
+        return audio
+
+    def _blocks(self, size: int) -> Iterator[Floats]:
+        done, total = 0, _UNKNOWN_FRAMES if self.frames is None else self.frames
+        while wanted := min(size, total - done):
+            with self._decoding():
+                block = self._sound.read(wanted, "float32", always_2d=True)
+            if len(block) < wanted and self.frames:
+                raise damaged(self.path, cut_short())
+            if not len(block):
+                return
+            done += len(block)
+            self.share = done / total
+            yield block
+
+
+class RunningSource(_SoundFileSource):
+    """Samples that go on until `read` gives no more: an unfinished file, or a pipe."""
+
+    def __init__(
+        self,
+        path: Path,
+        file: Path | None,
+        survey: Survey,
+        samples: Samples,
+        read: Callable[[int], bytes],
+    ) -> None:
+        super().__init__(path, file, survey)
+        self._samples, self._read = samples, read
+        self._unit = samples.block_bytes
+        self._open(io.BytesIO(samples.wrap(bytes(self._unit))))
+
+    def blocks(self, in_sync: bool = False) -> Iterator[Floats]:
+        unit = math.lcm(self._unit, _WIDTHS_MULTIPLE * self.channels)
+        done = self._samples.start
+        while run := self._read(unit * math.ceil(_RUN_BYTES / unit)):
+            with self._decoding(), _SequentialFile(io.BytesIO(self._samples.wrap(run))) as sound:
+                block = sound.read(sound.frames, "float32", always_2d=True)
+            done += len(run)
+            self.share = done / self.survey.parts[0].end if self.file else 0
+            yield block
+
+
+class UnfinishedSource(RunningSource):
+    """A file whose header was never brought up to date."""
+
+    def __init__(self, path: Path, file: Path, survey: Survey, samples: Samples) -> None:
+        super().__init__(path, file, survey, samples, self._next_run)
+        self._content = self.enter_context(open_file(file))
+        self._content.seek(samples.start)
+
+    def _next_run(self, size: int) -> bytes:
+        with file_errors("read", self.path):
+            return self._content.read(size)

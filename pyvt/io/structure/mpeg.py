@@ -1,0 +1,93 @@
+"""MP3, and layers I and II: frames that each state their size, between tags."""
+
+from functools import cache
+from typing import BinaryIO
+
+from pyvt.io.structure.survey import Part, Survey, after_tags, cut_short, hole, read_at, search
+
+SYNC = rb"\xff(?=[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x10-\xef])"
+_RUN_FRAMES = 4  # so many headers in a row are no accident
+# kbit/s by a header's index from 1, for each layer.
+_LOW_KBPS = 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160
+MPEG1_KBPS = {
+    1: (32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 416, 448),
+    2: (32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384),
+    3: (32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320),
+}
+MPEG2_KBPS = {
+    1: (32, 48, 56, 64, 80, 96, 112, 128, 144, 160, 176, 192, 224, 256),
+    2: _LOW_KBPS,
+    3: _LOW_KBPS,
+}
+
+
+def survey(file: BinaryIO, start: int, end: int) -> Survey:
+    """A part for each of the files that were joined. Junk may come first and last."""
+    parts: list[Part] = []
+    position, is_complete = start, False
+    while (first := _next_run(file, tags_end := after_tags(file, position), end)) is not None:
+        stated = _stated_frames(file, first)
+        follows_tag = tags_end > position and not read_at(file, tags_end, first - tags_end).strip(
+            b"\0"
+        )
+        if parts and not (is_complete or follows_tag or stated is not None):
+            raise hole(position)
+        position, frames = _walk(file, first, end)
+        is_complete = stated is not None and frames >= stated
+        if not is_complete and _frame_bytes(file, position):
+            raise cut_short()
+        if stated is not None and not is_complete:
+            more = _next_run(file, position, end)
+            raise cut_short() if more is None else hole(position)
+        if parts and stated is not None:  # As in ffmpeg, the encoder's delay stays in at a joint.
+            first += _frame_bytes(file, first)
+        parts.append(Part(first, position))
+    return Survey("MP3", parts)
+
+
+def _walk(file: BinaryIO, position: int, end: int, most: int = -1) -> tuple[int, int]:
+    """The end of the whole frames from `position` on, and their number."""
+    frames = 0
+    while frames != most and (size := _frame_bytes(file, position)) and position + size <= end:
+        position += size
+        frames += 1
+    return position, frames
+
+
+def _next_run(file: BinaryIO, start: int, end: int) -> int | None:
+    for position in search(file, SYNC, start, end):
+        after, frames = _walk(file, position, end, _RUN_FRAMES)
+        is_tiny_file = frames and position == start and after_tags(file, after) >= end
+        if frames == _RUN_FRAMES or is_tiny_file:
+            return position
+    return None
+
+
+def _stated_frames(file: BinaryIO, position: int) -> int | None:
+    """The number in a Xing or VBRI header, which stands in place of a first frame's audio."""
+    frame = read_at(file, position, 54)
+    for at in 13, 21, 36:
+        if frame[at : at + 4] in (b"Xing", b"Info"):
+            return int.from_bytes(frame[at + 8 : at + 12]) if frame[at + 7] & 1 else 0
+    return int.from_bytes(frame[50:]) if frame[36:40] == b"VBRI" else None
+
+
+def _frame_bytes(file: BinaryIO, position: int) -> int:
+    """The size of the frame at `position`, or 0 if there is none."""
+    file.seek(position)
+    header = int.from_bytes(file.read(3))
+    return _size(header) if header >= 0xFFE000 else 0
+
+
+@cache
+def _size(header: int) -> int:
+    version, layer = header >> 11 & 3, 4 - (header >> 9 & 3)
+    kbps_index, rate_index, padding = header >> 4 & 15, header >> 2 & 3, header >> 1 & 1
+    if version == 1 or layer == 4 or kbps_index in (0, 15) or rate_index == 3:
+        return 0
+    is_mpeg1 = version == 3
+    bit_rate = 1000 * (MPEG1_KBPS if is_mpeg1 else MPEG2_KBPS)[layer][kbps_index - 1]
+    sample_rate = (44_100, 48_000, 32_000)[rate_index] // {3: 1, 2: 2, 0: 4}[version]
+    if layer == 1:
+        return 4 * (12 * bit_rate // sample_rate + padding)
+    return (144 if is_mpeg1 or layer == 2 else 72) * bit_rate // sample_rate + padding

@@ -1,0 +1,1 @@
+"""Writing audio: WAV by itself, other PCM through soundfile, and the rest through PyAV."""

@@ -1,0 +1,102 @@
+"""Turning a track into a container's packets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import av
+from av.container import OutputContainer
+from av.packet import Packet
+from av.stream import Stream
+
+from pyvt.io.atomic import draft_in
+from pyvt.io.encodings import CONTAINERS, LOSSY, MP3, USUAL_BIT_RATE
+from pyvt.io.ffmpeg import ENCODERS, open_container
+from pyvt.io.kinds import KINDS
+from pyvt.io.speakers import alike, usual
+from pyvt.io.structure.mpeg import MPEG1_KBPS, MPEG2_KBPS
+from pyvt.io.writers.sndfile import write_sndfile
+from pyvt.io.writers.track import Track, UnwritableError
+
+_OPUS_BIT_RATES = 6_000, 256_000  # for each channel
+_CONSTANT_TOLERANCE = 0.01  # of an MP3's mean rate about one of the standard's
+
+
+class Feed(NamedTuple):
+    """A stream of the output, and its packets in order."""
+
+    stream: Stream
+    packets: Iterator[Packet[Any]]
+
+
+def encoded(output: OutputContainer, track: Track, folder: Path, stack: ExitStack) -> Feed:
+    """Times start at 0. `folder` may hold a draft until `stack` is closed."""
+    if track.encoding.subtype == "VORBIS" or track.encoding.format not in CONTAINERS:
+        return _from_soundfile(output, track, folder, stack)
+    encoder, sample_format = ENCODERS[track.encoding.subtype]
+    rates = av.Codec(encoder, "w").audio_rates
+    if rates and track.sample_rate not in rates:
+        raise UnwritableError(f"it takes only {', '.join(map(str, sorted(rates)))} Hz; try .wav")
+    stream = output.add_stream(encoder, track.sample_rate)
+    assert isinstance(stream, av.AudioStream)
+    context = stream.codec_context
+    context.layout, context.format = _layout(track), sample_format
+    context.time_base, context.thread_count = Fraction(1, track.sample_rate), 1
+    if track.encoding.subtype in LOSSY:
+        context.bit_rate, context.options = _bit_rate(track)
+
+    def packets() -> Iterator[Packet[Any]]:
+        position = 0
+        for block in track.samples():
+            packed = {"f4": "flt", "i2": "s16", "i4": "s32"}[block.dtype.str[1:]]
+            frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), packed, context.layout)
+            frame.sample_rate, frame.time_base = track.sample_rate, context.time_base
+            frame.pts, position = position, position + len(block)
+            yield from stream.encode(frame)
+        yield from stream.encode(None)
+
+    return Feed(stream, packets())
+
+
+def _from_soundfile(output: OutputContainer, track: Track, folder: Path, stack: ExitStack) -> Feed:
+    """PyAV has no libvorbis, and soundfile few tags: so one encodes, and the other repacks."""
+    draft = stack.enter_context(draft_in(folder))
+    with draft.open("r+b") as file:
+        write_sndfile(file, track)
+    kind = KINDS["OGG" if track.encoding.subtype == "VORBIS" else track.encoding.format]
+    container = stack.enter_context(open_container(draft, kind.demuxer))
+    stream = output.add_stream_from_template(container.streams.audio[0])
+    if track.layout:
+        stream.layout = _layout(track)
+    return Feed(stream, (packet for packet in container.demux() if packet.size))
+
+
+def _layout(track: Track) -> str:
+    speakers, ordinary = track.layout, usual(track.channels)
+    is_lossy = track.encoding.subtype in LOSSY
+    if len(speakers) < track.channels or (
+        is_lossy and (alike(speakers, ordinary) or not speakers[2:])
+    ):
+        speakers = ordinary
+    return "+".join(speakers) or f"{track.channels} channels"
+
+
+def _bit_rate(track: Track) -> tuple[int, dict[str, str]]:
+    """The nearest to the wanted rate that the codec has, and the options that go with it."""
+    subtype = track.encoding.subtype
+    wanted = track.bit_rate or USUAL_BIT_RATE * track.channels
+    if subtype == "OPUS":
+        low, high = (track.channels * rate for rate in _OPUS_BIT_RATES)
+        return min(max(wanted, low), high), {}
+    if subtype == MP3:
+        standard = (MPEG1_KBPS if track.sample_rate >= 32_000 else MPEG2_KBPS)[3]
+        nearest = 1000 * min(standard, key=lambda kbps: abs(1000 * kbps - wanted))
+        is_between = 1000 * standard[0] < wanted < 1000 * standard[-1]
+        if is_between and abs(wanted / nearest - 1) > _CONSTANT_TOLERANCE:
+            return wanted, {"abr": "1"}
+        return nearest, {}
+    return wanted, {}

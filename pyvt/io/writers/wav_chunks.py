@@ -1,0 +1,87 @@
+"""The chunks of a WAV that describe its audio: tags, markers, bext and iXML."""
+
+import re
+import struct
+from collections.abc import Iterator, Mapping
+
+from pyvt.io.structure.chunks import KEPT, RIFF
+from pyvt.io.structure.survey import Chunk
+
+# FFmpeg's names for tags, and those of a LIST INFO chunk.
+_INFO = {
+    "title": b"INAM",
+    "artist": b"IART",
+    "album": b"IPRD",
+    "comment": b"ICMT",
+    "copyright": b"ICOP",
+    "date": b"ICRD",
+    "genre": b"IGNR",
+    "language": b"ILNG",
+    "track": b"ITRK",
+    "encoded_by": b"ITCH",
+}
+# In a chunk of records: the bytes before the first, a record's bytes, and where its times lie.
+_RECORDS = {b"cue ": (4, 24, (4, 20)), b"smpl": (36, 24, (8, 12))}
+_SYNC_POINT = re.compile(rb"<SYNC_POINT>.*?</SYNC_POINT>", re.DOTALL)
+_SYNC_TIME = re.compile(rb"(<SYNC_POINT_(?:LOW|EVENT_DURATION)>\s*)(\d{1,20})")
+
+
+def only_names_software(chunk: Chunk) -> bool:
+    return chunk.name == b"LIST" and all(name == b"ISFT" for name, _, _ in _items(chunk.content))
+
+
+def carried(chunks: list[Chunk], speed: float) -> list[Chunk]:
+    """Those of a WAV's chunks that stay true, with their times at `speed`."""
+    kept = [chunk for chunk in chunks if chunk.name in KEPT]
+    return kept if speed == 1 else [Chunk(c.name, _retimed(c, speed)) for c in kept]
+
+
+def made_from(tags: Mapping[str, str], markers: list[tuple[int, str]]) -> Iterator[Chunk]:
+    """Chunks for another format's tags, and for its chapters' frames and titles."""
+    known = [(_INFO[key.lower()], text) for key, text in tags.items() if key.lower() in _INFO]
+    if known:
+        items = (RIFF.pack(name, text.encode() + b"\0") for name, text in known)
+        yield Chunk(b"LIST", b"INFO" + b"".join(items))
+    if markers:
+        points, labels = struct.pack("<I", len(markers)), b"adtl"
+        for number, (frame, title) in enumerate(markers, 1):
+            points += struct.pack("<II4s8xI", number, _fitted(frame), b"data", _fitted(frame))
+            labels += RIFF.pack(b"labl", struct.pack("<I", number) + title.encode() + b"\0")
+        yield from (Chunk(b"cue ", points), Chunk(b"LIST", labels))
+
+
+def _retimed(chunk: Chunk, speed: float) -> bytes:
+    name, content = chunk.name, bytearray(chunk.content)
+    if name == b"iXML":
+
+        def point(match: re.Match[bytes]) -> bytes:
+            if b"ABSOLUTE" in match[0]:  # a time of day
+                return match[0]
+            return _SYNC_TIME.sub(lambda m: b"%s%d" % (m[1], round(int(m[2]) / speed)), match[0])
+
+        return _SYNC_POINT.sub(point, chunk.content)
+    places = []
+    if name in _RECORDS:
+        first, size, times = _RECORDS[name]
+        places = [at + time for at in range(first, len(content) - size + 1, size) for time in times]
+    elif name == b"LIST":  # The lengths of regions.
+        places = [
+            at + 4 for item, at, size in _items(chunk.content) if item == b"ltxt" and size > 7
+        ]
+    for place in places:
+        [frames] = struct.unpack_from("<I", content, place)
+        struct.pack_into("<I", content, place, _fitted(round(frames / speed)))
+    return bytes(content)
+
+
+def _items(content: bytes) -> Iterator[tuple[bytes, int, int]]:
+    """Each item in a LIST: its name, and the start and size of what it holds."""
+    at = 4
+    while at + 8 <= len(content):
+        name, size = struct.unpack_from(RIFF.header, content, at)
+        yield name, at + 8, min(size, len(content) - at - 8)
+        at += 8 + size + size % 2
+
+
+def _fitted(frames: int) -> int:
+    return min(max(frames, 0), 0xFFFFFFFF)
