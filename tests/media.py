@@ -47,5 +47,5 @@ def likeness(audio, original):
 
 def convert(source, output, processor=None, **options):
     [outcome] = pyvt.process_files(processor or pyvt.Gain(-1), source, output, **options)
-    assert outcome.error is None
+    assert outcome.error is None, outcome.error
     return output

@@ -1,16 +1,21 @@
 """What reading and writing through PyAV share. It is slow to load, so import this when needed."""
 
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
+from av.packet import Packet
 from av.stream import Disposition, Stream
 
 from pyvt.io.speakers import Speakers, named
 from pyvt.io.structure.survey import Part
 
+LAME_DELAY = 1105  # frames, of an MP3 encoder and decoder together
+_TRIMMING = struct.Struct("<II2x")
 # A subtype's encoder and the samples that this takes. Subtypes have soundfile's names, if any.
 ENCODERS = {
     "MPEG_LAYER_III": ("libmp3lame", "fltp"),
@@ -60,6 +65,20 @@ def stated_speakers(path: Path | None, demuxer: str | None) -> Speakers:
     with description(path, demuxer) as container:
         streams = container.streams.audio if container else ()
         return speakers_in(streams[0].layout) if streams and streams[0].codec_context else ()
+
+
+def trimming(packet: "Packet[Any]") -> tuple[int, int]:
+    """The frames to drop from the start and from the end of what `packet` decodes to."""
+    stated = bytes(packet.get_sidedata("skip_samples"))
+    start, end = _TRIMMING.unpack(stated) if stated else (0, 0)
+    return start, end
+
+
+def correct_trimming(packet: "Packet[Any]", start: int, end: int) -> None:
+    """Only a packet that states its trimming can be given another."""
+    if stated := packet.get_sidedata("skip_samples"):
+        stated.update(_TRIMMING.pack(max(0, start), max(0, end)))
+        packet.set_sidedata(stated)
 
 
 def is_cover(stream: Stream) -> bool:

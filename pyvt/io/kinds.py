@@ -36,7 +36,7 @@ KINDS = {
     "NIST": Kind("soundfile", None, rb"NIST_1A", plain.survey_nist),
     "free-format MP3": Kind("soundfile", None, rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb][\0-\x0b]"),
     "other": Kind("soundfile", None),  # libsndfile's rarer formats, or nothing that is known
-    "MP3": Kind("av", "mp3", mpeg.SYNC, mpeg.survey),
+    "MP3": Kind("av", "mp3", mpeg.MP3.sync, mpeg.MP3.survey),
     "OGG": Kind("av", "ogg", rb"OggS", ogg.survey),
     "MP4": Kind("av", "mov", rb"....(ftyp|moov|mdat|wide)|\0...(free|skip)", movies.survey_mp4),
     "MKV": Kind("av", "matroska", rb"\x1a\x45\xdf\xa3", movies.survey_matroska),
@@ -45,7 +45,7 @@ KINDS = {
     "MPG": Kind("av", "mpeg", rb"\0\0\x01\xba"),
     "FLV": Kind("av", "flv", rb"FLV\x01"),
     "ASF": Kind("av", "asf", rb"\x30\x26\xb2\x75\x8e\x66\xcf\x11", states_length=True),
-    "AAC": Kind("av", "aac", rb"\xff[\xf0\xf1\xf8\xf9]"),
+    "AAC": Kind("av", "aac", mpeg.ADTS.sync, mpeg.ADTS.survey),
     "AC3": Kind("av", "ac3", rb"\x0b\x77"),
     "AMR": Kind("av", "amr", rb"#!AMR"),
     "APE": Kind("av", "ape", rb"MAC .[\x0e\x0f]", states_length=True),
@@ -66,7 +66,4 @@ def survey_of(file: BinaryIO, path: Path) -> Survey:
     # An MP3 has no magic of its own, and may start with padding or in the middle of a frame.
     name = next(matches, "MP3" if start or path.suffix.lower() == ".mp3" else "other")
     survey = KINDS[name].survey
-    found = survey(file, start, end) if survey else Survey(name, [Part(start, end)])
-    if found.parts and found.kind != "MP3 in WAV":  # Tags before the audio are the first part's.
-        found.parts[0] = found.parts[0]._replace(start=0)
-    return found
+    return survey(file, start, end) if survey else Survey(name, [Part(start, end)])

@@ -7,6 +7,7 @@ Speakers = tuple[str, ...]  # one for each channel, or none if the file doesn't 
 # By the bits of a WAV's channel mask. This is also the order of channels in most formats.
 _ALL = "FL FR FC LFE BL BR FLC FRC BC SL SR TC TFL TFC TFR TBL TBC TBR"
 _BITS = {name: 1 << bit for bit, name in enumerate(_ALL.split())}
+APPLE_7_1 = "FL", "FR", "FC", "LFE", "SL", "SR", "BL", "BR"  # its order in AIFF and CAF
 # The one layout that Vorbis and Opus have for each number of channels, in their order.
 _VORBIS = {
     len(names): names

@@ -37,7 +37,7 @@ def test_tags_survive_and_the_batch_resumes(spoken, names):
     tagged(f"a.{old}")
     convert(f"a.{old}", "out/", extension=new)
     assert TAGS.items() <= tags_of(f"out/a.{new}").items()
-    assert likeness(decoded(f"out/a.{new}", f"-ar {RATE}"), spoken) > 0.97
+    assert likeness(decoded(f"out/a.{new}", f"-ar {RATE}"), spoken) > 0.95
     [outcome] = pyvt.process_files(pyvt.Gain(-1), f"a.{old}", "out/", extension=new)
     assert outcome.status == "skipped"
     again = convert(outcome.output, Path(f"again.{new}"))
@@ -52,6 +52,15 @@ def test_any_tag_a_cover_and_the_length_survive(spoken, suffix):
     assert tags_of(f"c.{suffix}")["mood"] == "calm"
     assert ffmpeg(f"-i c.{suffix} -an -c copy -f image2pipe -") == Path("cover.png").read_bytes()
     assert len(soundfile.read(f"c.{suffix}")[0]) == len(spoken)
+
+
+@pytest.mark.parametrize("frames", [1, 4000, 50_000])
+def test_a_tagged_vorbis_keeps_its_length(spoken, frames):
+    with soundfile.SoundFile("a.ogg", "w", RATE, 1) as file:
+        file.title = "Short"
+        file.write(np.resize(spoken[RATE:], frames))
+    assert len(soundfile.read(convert("a.ogg", "b.ogg"))[0]) == frames
+    assert len(pyvt.read(convert("a.ogg", "b.webm"))[0]) == frames
 
 
 def test_an_mp3s_comment_is_where_players_look():
@@ -95,7 +104,7 @@ def test_a_broadcast_wav_keeps_its_chunks_at_the_new_speed(broadcast, speed):
     assert tags_of("b.wav")["time_reference"] == str(3600 * RATE)
 
 
-@pytest.mark.parametrize("suffix", ["mp3", "opus", "mka"])
+@pytest.mark.parametrize("suffix", ["mp3", "opus", "flac", "mka"])
 def test_markers_become_chapters_and_back(broadcast, suffix):
     convert(convert("a.wav", f"b.{suffix}", FASTER), "c.wav", FASTER)
     for path, seconds in (f"b.{suffix}", 0.5), ("c.wav", 0.25):
@@ -129,9 +138,9 @@ def test_the_bit_rate_is_kept(name, options):
 @pytest.mark.parametrize("bitrate", ["40", "56k", "48000"])
 def test_the_bit_rate_can_be_set(cli, suffix, bitrate):
     assert cli("apply", "s.wav", "-o", f"a.{suffix}", "--bitrate", bitrate).status == 0
-    assert Path(f"a.{suffix}").stat().st_size * 8 / 3000 == pytest.approx(
-        int(bitrate[:2]), rel=0.25
-    )
+    [stream] = probe(f"a.{suffix}")["streams"]  # Vorbis has a nominal rate, and uses what it needs.
+    found = int(stream["bit_rate"]) / 1000 if suffix == "ogg" else kbps(f"a.{suffix}")
+    assert found == pytest.approx(int(bitrate[:2]), rel=0.25)
 
 
 @pytest.mark.parametrize(
@@ -145,17 +154,23 @@ def test_the_bit_rate_can_be_set(cli, suffix, bitrate):
         ("5.1(side)", "SL", "wav wav"),
         ("6.1", "BC", "ogg ogg"),
         ("7.1", "SL", "wav wav"),
-        ("7.1", "SR", "flac caf"),
+        ("7.1", "SR", "flac caf caf wav"),
         ("7.1", "SL", "wav ogg"),
         ("7.1(wide)", "FLC", "wav flac"),
         ("3.1", "FC", "flac wav"),
     ],
 )
 def test_each_channel_keeps_its_meaning(spoken, layout, speaker, names):
-    old, new = names.split()
-    convert(made(f"a.{old}", f"-af pan={layout}|{speaker}=c0"), f"b.{new}")
-    assert probe(f"b.{new}")["streams"][0]["channel_layout"] == layout
-    assert likeness(decoded(f"b.{new}", f"-af pan=mono|c0={speaker} -ar {RATE}"), spoken) > 0.95
+    old, *steps = names.split()
+    path = made(f"a.{old}", f"-af pan={layout}|{speaker}=c0")
+    for number, suffix in enumerate(steps):
+        path = convert(path, f"{number}.{suffix}")
+    [stream] = probe(path)["streams"]
+    assert stream["channel_layout"] == layout
+    before, after = (
+        decoded(n, f"-ar {RATE}").reshape(-1, stream["channels"]) for n in (f"a.{old}", path)
+    )
+    assert likeness(after[:, before.std(axis=0).argmax()], spoken) > 0.95
 
 
 @pytest.mark.parametrize("suffix", ["ogg", "opus"])

@@ -38,7 +38,7 @@ def lag_s(audio, original):
         ("a.webm", "-c:v libvpx", "webm"),
         ("a.webm", "-c:v libvpx -c:a libvorbis", "webm"),
         ("a.avi", "-c:a pcm_s16le", "avi"),
-        ("a.mp4", "-vf select='gt(mod(n,4),1)+lt(n,9)' -vsync vfr", "mp4"),
+        ("a.mp4", "-vf 'select=gt(mod(n\\,4)\\,1)+lt(n\\,9)' -vsync vfr", "mp4"),
         ("a.mp4", "-af asetpts=PTS+0.5/TB", "mp4"),
         ("a.mkv", "-c:a libopus -af asetpts=PTS+0.5/TB", "mkv"),
         ("a.mkv", "-c:a flac -af 'asetpts=PTS+gt(T\\,0.5)*0.4/TB'", "mkv"),

@@ -40,7 +40,7 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
         pyvt.write(tmp_path / "gone" / "a.wav", TONE, RATE)
 
 
-@pytest.mark.parametrize("frames", [1, 300, RATE])
+@pytest.mark.parametrize("frames", [1, 300, 1160, RATE])
 @pytest.mark.parametrize(
     "suffix", ["wav", "WAV", "flac", "aif", "caf", "sph", "ogg", "opus", "mp3"]
 )

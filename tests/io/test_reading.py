@@ -9,7 +9,7 @@ import pytest
 import soundfile
 
 import pyvt
-from tests.media import RATE, decoded, likeness, made, needs_ffmpeg
+from tests.media import RATE, decoded, ffmpeg, likeness, made, needs_ffmpeg
 
 pytestmark = [needs_ffmpeg, pytest.mark.usefixtures("spoken")]
 
@@ -230,8 +230,9 @@ def test_an_ogg_that_lacks_whole_pages_is_refused(name):
 
 
 def test_a_voice_note_may_lack_a_last_page():
-    content = made("a.opus", "-page_duration 200000 -fflags +bitexact -metadata:s encoder=")
-    Path("note.opus").write_bytes(content.read_bytes().rpartition(b"OggS")[0])
+    made("a.opus")
+    content = ffmpeg("-i a.opus -c copy -map_metadata -1 -bitexact -page_duration 200000 -f ogg -")
+    Path("note.opus").write_bytes(content.rpartition(b"OggS")[0])
     assert len(pyvt.read("note.opus")[0]) > 2.7 * RATE
 
 

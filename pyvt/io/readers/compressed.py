@@ -19,7 +19,15 @@ from av.stream import Discard, Disposition
 
 from pyvt._checks import Floats
 from pyvt.errors import FileError
-from pyvt.io.ffmpeg import ENCODERS, is_picture, open_container, speakers_in
+from pyvt.io.ffmpeg import (
+    ENCODERS,
+    LAME_DELAY,
+    correct_trimming,
+    is_picture,
+    open_container,
+    speakers_in,
+    trimming,
+)
 from pyvt.io.kinds import KINDS
 from pyvt.io.readers.source import BLOCK_FRAMES, Source, damaged, unknown
 from pyvt.io.speakers import Speakers
@@ -28,6 +36,7 @@ from pyvt.io.structure.survey import Part, Survey, cut_short
 _SLACK_S = 0.2  # by which audio may fall short of a stated length: a codec's delay
 # FFmpeg's resampler pads or trims once audio is this many seconds off its clock.
 _IN_SYNC = {"async": "1", "min_hard_comp": "0.03"}
+_RESAMPLER_FRAMES = 256  # the length of its filter, from 48 kHz to 8
 _RATE_PACKETS = 30_000  # that give the mean bit rate: ten minutes or so
 _LOSSLESS_DECODERS = "pcm_", "flac", "alac", "wavpack", "ape", "wmalossless", "truehd"
 
@@ -111,7 +120,10 @@ class CompressedSource(Source):
             raise damaged(self.path, f"at byte {part.start}, where its sound ends")
         most = math.inf if part.seconds is None else math.floor(part.seconds * self.sample_rate)
         done = 0
-        for _, run in itertools.groupby(self._frames(container, part), _form):
+        frames = self._frames(container, part)
+        if part.seconds and self.subtype == "OPUS":
+            frames = _with_silence(frames)
+        for _, run in itertools.groupby(frames, _form):
             for frame in self._conformed(run, in_sync):
                 block = frame.to_ndarray().T[: min(frame.samples, most - done)]
                 done += len(block)
@@ -129,8 +141,8 @@ class CompressedSource(Source):
             # A transport stream calls each joint corrupt, and a WAV from a pipe its end.
             if packet.is_corrupt and self.format not in ("TS", "WAV", "CAF"):
                 raise damaged(self.path, cut_short())
-            if packet.has_sidedata("skip_samples") and self._trims_wrongly(part, count):
-                packet = _bare(packet)
+            if packet.has_sidedata("skip_samples"):
+                packet = self._corrected(packet, part, count, is_first)
             if not count % 16:
                 self.share = max(self.share, (part.start + (packet.pos or 0)) / size)
             for frame in decode(packet):
@@ -139,11 +151,20 @@ class CompressedSource(Source):
                 is_first = False
                 yield frame
 
-    def _trims_wrongly(self, part: Part, count: int) -> bool:
-        """FFmpeg's demuxers misjudge the end of a short Vorbis, and the start of Opus in WebM."""
-        if self.subtype == "VORBIS":
-            return part.seconds is not None
-        return (self.format, self.subtype, count) == ("MKV", "OPUS", 0)
+    def _corrected(
+        self, packet: Packet[Any], part: Part, count: int, is_first: bool
+    ) -> Packet[Any]:
+        """FFmpeg misjudges the end of a short Vorbis and the start of Opus in WebM, and forgets the
+        rest of an MP3's delay if its end follows at once."""
+        is_webm_start = (self.format, self.subtype, count) == ("MKV", "OPUS", 0)
+        if is_webm_start or (self.subtype == "VORBIS" and part.seconds is not None):
+            bare = Packet(bytes(packet))
+            bare.pts, bare.time_base = packet.pts, packet.time_base
+            return bare
+        if self.format == "MP3" and is_first and count:
+            done = count * packet.stream.codec_context.frame_size
+            correct_trimming(packet, LAME_DELAY - done, trimming(packet)[1])
+        return packet
 
     def _conformed(self, frames: Iterable[AudioFrame], in_sync: bool) -> Iterator[AudioFrame]:
         """Frames of one form, as long ones of floats with this source's rate and channels."""
@@ -181,15 +202,20 @@ def _packets(container: InputContainer, track: int) -> Iterator[Packet[AudioStre
     return container.demux(stream)
 
 
-def _bare(packet: Packet[AudioStream]) -> Packet[Any]:
-    """`packet` without what the demuxer added to it."""
-    bare = Packet(bytes(packet))
-    bare.pts, bare.time_base = packet.pts, packet.time_base
-    return bare
-
-
 def _form(frame: AudioFrame) -> tuple[object, ...]:
     return frame.sample_rate, frame.layout, frame.format.name
+
+
+def _with_silence(frames: Iterable[AudioFrame]) -> Iterator[AudioFrame]:
+    """A little more, to be cut off again: the resampler gives nothing for a very few samples."""
+    frame = None
+    for frame in frames:
+        yield frame
+    if frame:
+        silence = np.zeros((frame.layout.nb_channels, _RESAMPLER_FRAMES), np.float32)
+        last = AudioFrame.from_ndarray(silence, "fltp", frame.layout)
+        last.sample_rate = frame.sample_rate
+        yield last
 
 
 def _gathered(frames: Iterable[AudioFrame]) -> Iterator[AudioFrame]:

@@ -174,7 +174,7 @@ def _survey_one(file: BinaryIO, start: int, end: int) -> Survey:
             is_unfinished = is_unstated_audio(header, rest)
     samples = header.samples(first) if is_unfinished else None
     if dialect.kind == "WAV" and header.codec in _MPEG_CODECS:
-        frames = mpeg.survey(file, first, end if is_unfinished else min(last, end))
+        frames = mpeg.MP3.survey(file, first, end if is_unfinished else min(last, end))
         return frames._replace(kind="MP3 in WAV")
     kind = dialect.kind if header.is_for_libsndfile else f"compressed {dialect.kind}"
     return Survey(kind, [Part(start, end)], samples, chunks=chunks if dialect is RIFF else ())

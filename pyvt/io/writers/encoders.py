@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import ExitStack
 from fractions import Fraction
@@ -15,9 +16,9 @@ from av.stream import Stream
 
 from pyvt.io.atomic import draft_in
 from pyvt.io.encodings import CONTAINERS, LOSSY, MP3, USUAL_BIT_RATE
-from pyvt.io.ffmpeg import ENCODERS, open_container
+from pyvt.io.ffmpeg import ENCODERS, LAME_DELAY, correct_trimming, open_container, trimming
 from pyvt.io.kinds import KINDS
-from pyvt.io.speakers import alike, usual
+from pyvt.io.speakers import alike, in_order, usual
 from pyvt.io.structure.mpeg import MPEG1_KBPS, MPEG2_KBPS
 from pyvt.io.writers.sndfile import write_sndfile
 from pyvt.io.writers.track import Track, UnwritableError
@@ -59,7 +60,33 @@ def encoded(output: OutputContainer, track: Track, folder: Path, stack: ExitStac
             yield from stream.encode(frame)
         yield from stream.encode(None)
 
-    return Feed(stream, packets())
+    def mp3_packets() -> Iterator[Packet[Any]]:
+        """The header takes its padding from the last packet, which would state only its own."""
+        for count, (packet, is_last) in enumerate(_marking_last(packets()), 1):
+            if is_last:
+                correct_trimming(packet, 0, count * context.frame_size - LAME_DELAY - track.written)
+            yield packet
+
+    return Feed(stream, mp3_packets() if track.encoding.format == "MP3" else packets())
+
+
+def _marking_last(packets: Iterator[Packet[Any]]) -> Iterator[tuple[Packet[Any], bool]]:
+    for packet, following in itertools.pairwise(itertools.chain(packets, [None])):
+        assert packet is not None
+        yield packet, following is None
+
+
+def _vorbis_packets(packets: Iterator[Packet[Any]], frames: int) -> Iterator[Packet[Any]]:
+    """The first packet gives no sound. FFmpeg overlooks that in an Ogg of one page."""
+    late = None
+    for packet, is_last in _marking_last(packets):
+        if late is None:
+            late = (packet.pts or 0) + (packet.duration or 0)
+        packet.pts = packet.dts = start = (packet.pts or 0) - late
+        if is_last:
+            packet.duration = frames - start
+            correct_trimming(packet, 0, trimming(packet)[1] - late)
+        yield packet
 
 
 def _from_soundfile(output: OutputContainer, track: Track, folder: Path, stack: ExitStack) -> Feed:
@@ -67,16 +94,18 @@ def _from_soundfile(output: OutputContainer, track: Track, folder: Path, stack: 
     draft = stack.enter_context(draft_in(folder))
     with draft.open("r+b") as file:
         write_sndfile(file, track)
-    kind = KINDS["OGG" if track.encoding.subtype == "VORBIS" else track.encoding.format]
+    is_vorbis = track.encoding.subtype == "VORBIS"
+    kind = KINDS["OGG" if is_vorbis else track.encoding.format]
     container = stack.enter_context(open_container(draft, kind.demuxer))
     stream = output.add_stream_from_template(container.streams.audio[0])
     if track.layout:
         stream.layout = _layout(track)
-    return Feed(stream, (packet for packet in container.demux() if packet.size))
+    packets = (packet for packet in container.demux() if packet.size)
+    return Feed(stream, _vorbis_packets(packets, track.written) if is_vorbis else packets)
 
 
 def _layout(track: Track) -> str:
-    speakers, ordinary = track.layout, usual(track.channels)
+    speakers, ordinary = in_order(track.speakers), usual(track.channels)
     is_lossy = track.encoding.subtype in LOSSY
     if len(speakers) < track.channels or (
         is_lossy and (alike(speakers, ordinary) or not speakers[2:])
@@ -91,7 +120,7 @@ def _bit_rate(track: Track) -> tuple[int, dict[str, str]]:
     wanted = track.bit_rate or USUAL_BIT_RATE * track.channels
     if subtype == "OPUS":
         low, high = (track.channels * rate for rate in _OPUS_BIT_RATES)
-        return min(max(wanted, low), high), {}
+        return min(max(wanted, low), high), {"vbr": "constrained"}  # or it runs a fifth over
     if subtype == MP3:
         standard = (MPEG1_KBPS if track.sample_rate >= 32_000 else MPEG2_KBPS)[3]
         nearest = 1000 * min(standard, key=lambda kbps: abs(1000 * kbps - wanted))

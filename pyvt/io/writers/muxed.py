@@ -25,7 +25,6 @@ from pyvt.io.writers import tags
 from pyvt.io.writers.encoders import Feed, encoded
 from pyvt.io.writers.track import Origin, Track, UnwritableError
 
-
 _MP4_MUXERS = "mp4", "mov", "ipod", "3gp"
 _COVER_MUXERS = "mp3", "flac", "aiff", "mp4", "ipod"
 _COVER_TYPES = {"mjpeg": "image/jpeg", "png": "image/png"}
@@ -128,9 +127,12 @@ class _Mux:
             self.output.container_options["movflags"] = "use_metadata_tags"
         if muxer == "aiff" and "artist" in found:
             found["author"] = found["artist"]
+        chapters = tags.chapters(self.old, self.origin.speed) if self.old else []
+        if muxer in ("ogg", "flac"):
+            found |= tags.as_vorbis_comments(chapters)
+        else:
+            self.output.set_chapters(chapters)
         self.output.metadata.update(tags.for_id3(found) if muxer in ("mp3", "adts") else found)
-        if self.old:
-            self.output.set_chapters(tags.chapters(self.old, self.origin.speed))
 
     def _add_track(self, track: Track) -> Stream:
         feed = encoded(self.output, track, self.folder, self.inputs)

@@ -19,6 +19,7 @@ from pyvt.io.readers.source import Source
 from pyvt.io.speakers import alike, usual
 from pyvt.io.stamp import STAMP_KEY
 from pyvt.io.structure.chunks import KEPT
+from pyvt.io.structure.ogg import OPUS_RATES
 from pyvt.io.structure.survey import Chunk
 from pyvt.io.writers import wav, wav_chunks
 from pyvt.io.writers.track import Origin, Track, UnwritableError
@@ -127,6 +128,10 @@ def _check_draft(draft: Path, tracks: list[Track], inspect: Inspect | None) -> N
                 if inspect:
                     inspect(blocks)
                 deque(blocks, maxlen=0)
+        if inspect and found.subtype == "OPUS" and found.sample_rate < OPUS_RATES[-1]:
+            with open_audio(draft) as played:  # Players take 48 kHz, where its peaks are higher.
+                played.sample_rate = OPUS_RATES[-1]
+                inspect(played.blocks())
     except FileError as error:
         raise UnwritableError(f"it doesn't read back; {lost}") from error
 

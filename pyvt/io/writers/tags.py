@@ -71,6 +71,17 @@ def chapters(container: InputContainer, speed: float) -> list["Chapter"]:
     ]
 
 
+def as_vorbis_comments(found: list["Chapter"]) -> dict[str, str]:
+    """FFmpeg writes no chapters into a FLAC, and half of them a second late into an Ogg."""
+    comments = {}
+    for number, chapter in enumerate(found):
+        minutes, milliseconds = divmod(chapter["start"], 60_000)
+        key = f"CHAPTER{number:03}"
+        comments[key] = f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+        comments[f"{key}NAME"] = chapter["metadata"].get("title", "")
+    return comments
+
+
 def for_id3(tags: Mapping[str, str]) -> dict[str, str]:
     """`tags` with stand-in keys, which `name_id3_frames` must then put right."""
     renamed = dict(tags)

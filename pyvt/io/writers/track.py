@@ -12,7 +12,7 @@ from pyvt._checks import Floats
 from pyvt.errors import InvalidValueError
 from pyvt.io.encodings import Encoding
 from pyvt.io.readers.source import BLOCK_FRAMES, Source
-from pyvt.io.speakers import Speakers, in_order
+from pyvt.io.speakers import APPLE_7_1, Speakers, in_order, usual
 
 _BITS = {"8": 8, "S8": 8, "U8": 8, "20": 20, "24": 24, "32": 32}
 
@@ -52,7 +52,9 @@ class Track:
     @property
     def layout(self) -> Speakers:
         """The speakers of the channels that `samples` gives."""
-        return in_order(self.speakers)
+        ordered = in_order(self.speakers)
+        is_apples = self.encoding.format in ("AIFF", "CAF") and ordered == usual(len(APPLE_7_1))
+        return APPLE_7_1 if is_apples else ordered
 
     def samples(self) -> Iterator[NDArray[Any]]:
         """Short blocks that fit the encoding: floats, or rounded integers at full scale."""
