@@ -4,15 +4,16 @@ import os
 import tempfile
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from pyvt.errors import FileError
 from pyvt.io.atomic import PathLike, file_errors
-from pyvt.io.encodings import READ_ONLY, encoding_for, format_of, named_as_audio
+from pyvt.io.encodings import encoding_for, format_of, named_as_audio
 from pyvt.io.folders import files_below, is_hidden
 from pyvt.io.paths import is_folder, status_of
-from pyvt.io.readers.opening import holds_audio
+from pyvt.io.readers.opening import holds_audio, open_audio
 from pyvt.io.stamp import stamp_in
 
 
@@ -41,8 +42,7 @@ def routes_into(inputs: list[Path], folder: Path, extension: str | None) -> list
             if suffix and named_as_audio(output):
                 output = output.with_suffix(suffix)
             elif not format_of(output):  # Such as "take.1": all of it is the name.
-                added = suffix or READ_ONLY.get(output.suffix.lower(), ".wav")
-                output = output.with_name(output.name + added)
+                output = output.with_name(output.name + (suffix or _suffix_for(path)))
             routes.append(Route(path, output))
     if not routes:
         raise FileError(f"there is no audio file in {', '.join(map(str, inputs))}")
@@ -87,6 +87,14 @@ def _audio_below(folder: Path, output: Path) -> Iterator[Path]:
 def _is_audio(path: Path) -> bool:
     """Whether to try it. A locked subfolder counts, so that it is reported."""
     return named_as_audio(path) or is_folder(path) or holds_audio(path)
+
+
+def _suffix_for(path: Path) -> str:
+    """For an input whose own format isn't written."""
+    with suppress(FileError), open_audio(path) as source:
+        if source.has_picture:
+            return ".mkv"
+    return ".wav"
 
 
 def _real(path: Path) -> Path:

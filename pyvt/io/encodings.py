@@ -18,15 +18,14 @@ ALIASES = {
     "OPUS": "OGG",
     "SND": "AU",
     "SPH": "NIST",
+    "TS": "MTS",
     "WAVE": "WAV",
 }
 # These keep their sample rate outside the file, so the file alone can't be read back.
 HEADERLESS = {"RAW", "SD2"}
-# What is read but not written, and the extension that such a file's output gets.
-READ_ONLY = {
-    **dict.fromkeys([".ac3", ".amr", ".ape", ".mp2", ".wma", ".wv"], ".wav"),
-    **dict.fromkeys([".flv", ".mpeg", ".mpg", ".wmv"], ".mkv"),
-}
+# What is read but not written.
+_READ_ONLY_LOSSY = {".ac3", ".amr", ".mp2", ".mpeg", ".mpg", ".wma", ".wmv"}
+_READ_ONLY = {".ape", ".wv", *_READ_ONLY_LOSSY}
 MP3 = "MPEG_LAYER_III"
 LOSSY = ("VORBIS", "OPUS", MP3, "AAC", "AC3", "EAC3")
 # Bits a second for each channel, where no input sets the rate: ample for speech.
@@ -52,7 +51,7 @@ CONTAINERS = {
     "MP3": Container("mp3", (MP3,), holds_tracks=False),
     "AAC": Container("adts", ("AAC",), holds_tracks=False),
     "OGG": Container("ogg", ("VORBIS", "OPUS", *_FLAC), holds_tracks=False),
-    "M4A": Container("ipod", ("AAC", *_ALAC)),
+    "M4A": Container("mp4", ("AAC", *_ALAC)),
     "MKA": Container("matroska", _MATROSKA),
     "MP4": Container("mp4", ("AAC", MP3, "OPUS", "AC3", "EAC3", *_FLAC, *_ALAC), True),
     "MOV": Container("mov", ("AAC", "AC3", "EAC3", *_ALAC, *_PCM), True),
@@ -61,6 +60,7 @@ CONTAINERS = {
     "MKV": Container("matroska", _MATROSKA, True),
     "OGV": Container("ogg", ("VORBIS", "OPUS"), True),
     "AVI": Container("avi", _PCM, True),  # It can't state an encoder's delay.
+    "FLV": Container("flv", ("AAC",), True),
     "MTS": Container("mpegts", ("AAC", MP3, "AC3", "EAC3"), True),
 }
 
@@ -106,12 +106,12 @@ def format_of(path: Path) -> str | None:
 
 
 def named_as_audio(path: Path) -> bool:
-    return bool(format_of(path)) or path.suffix.lower() in READ_ONLY
+    return bool(format_of(path)) or path.suffix.lower() in _READ_ONLY
 
 
 def named_as_lossy(path: Path) -> bool:
     """Whether the format that `path` names usually is."""
-    return format_of(path) in CONTAINERS or path.suffix.lower() in (".ac3", ".amr", ".mp2", ".wma")
+    return format_of(path) in CONTAINERS or path.suffix.lower() in _READ_ONLY_LOSSY
 
 
 def holds(name: str, subtype: str) -> bool:

@@ -63,6 +63,12 @@ def test_a_tagged_vorbis_keeps_its_length(spoken, frames):
     assert len(pyvt.read(convert("a.ogg", "b.webm"))[0]) == frames
 
 
+def test_an_m4a_keeps_its_cover():
+    ffmpeg("-f lavfi -i color=red:size=16x16 -frames 1 cover.jpg")
+    convert(made("a.m4a", "-i cover.jpg -c:v copy -disposition:v attached_pic"), "b.m4a")
+    assert ffmpeg("-i b.m4a -an -c copy -f image2pipe -") == Path("cover.jpg").read_bytes()
+
+
 def test_an_mp3s_comment_is_where_players_look():
     with soundfile.SoundFile("a.mp3", "w", RATE, 1) as file:
         file.comment = "my own words"
@@ -157,7 +163,7 @@ def test_the_bit_rate_can_be_set(cli, suffix, bitrate):
         ("7.1", "SR", "flac caf caf wav"),
         ("7.1", "SL", "wav ogg"),
         ("7.1(wide)", "FLC", "wav flac"),
-        ("3.1", "FC", "flac wav"),
+        ("3.1", "FC", "flac w64 wav"),
     ],
 )
 def test_each_channel_keeps_its_meaning(spoken, layout, speaker, names):

@@ -33,7 +33,7 @@ def lag_s(audio, original):
         ("a.mp4", "", "mp4"),
         ("a.mp4", "", "mkv"),
         ("a.mkv", "-c:a aac", "mp4"),
-        ("a.mkv", "-c:a flac", "mkv"),
+        ("a.mkv", "-c:a eac3 -ar 48000", "mkv"),
         ("a.mov", "-c:a pcm_s24le -timecode 01:00:00:00", "mov"),
         ("a.webm", "-c:v libvpx", "webm"),
         ("a.webm", "-c:v libvpx -c:a libvorbis", "webm"),
@@ -102,12 +102,12 @@ def test_a_video_gives_its_sound_to_an_audio_format(spoken):
 
 def test_a_folders_videos_stay_videos():
     Path("in").mkdir()
-    made("in/a.flv", f"{PICTURE} -c:v libx264 -c:a aac")
+    made("in/a.wmv", PICTURE)
     made("in/b.mts", f"{PICTURE} -c:v libx264 -c:a aac")
     made("in/mute.mp4", f"{PICTURE} -an")
-    flv, mts, mute = pyvt.process_files(pyvt.Gain(), "in", "out")
-    assert (flv.output.name, mts.output.name) == ("a.flv.mkv", "b.mts")
-    for outcome in flv, mts:
+    wmv, mts, mute = pyvt.process_files(pyvt.Gain(), "in", "out")
+    assert (wmv.output.name, mts.output.name) == ("a.wmv.mkv", "b.mts")
+    for outcome in wmv, mts:
         assert ffmpeg(f"-i {outcome.output} -an -vsync passthrough -f md5 -") == ffmpeg(
             f"-i {outcome.input} -an -vsync passthrough -f md5 -"
         )

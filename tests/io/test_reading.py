@@ -47,6 +47,8 @@ def test_what_libsndfile_reads_comes_out_the_same(data):
         ("a.mp4", "-movflags frag_keyframe+empty_moov -f mp4 -"),
         ("a.mov", "-c:a pcm_s24be"),
         ("a.aac", ""),
+        ("a.caf", "-c:a alac"),
+        ("a.w64", "-c:a pcm_f32le"),
         ("a.webm", ""),
         ("a.webm", "-c:a libvorbis -f webm -"),
         ("a.oga", "-c:a flac"),

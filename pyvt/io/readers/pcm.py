@@ -128,7 +128,7 @@ class RunningSource(_SoundFileSource):
 
 
 class UnfinishedSource(RunningSource):
-    """A file whose header was never brought up to date."""
+    """A file whose header libsndfile would misread, mostly as it was never brought up to date."""
 
     def __init__(self, path: Path, file: Path, survey: Survey, samples: Samples) -> None:
         super().__init__(path, file, survey, samples, self._next_run)

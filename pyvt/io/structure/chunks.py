@@ -34,7 +34,7 @@ _KNOWN = KEPT | {b"fmt ", b"data", b"fact", b"JUNK", b"COMM", b"SSND", b"RIFF"}
 _MAX_CHUNK_BYTES = 1 << 27
 _MPEG_CODECS = {0x50, 0x55}
 _LIBSNDFILE_CODECS = {1, 2, 3, 6, 7, 0x11, 0x31, 0x38, 0x40, EXTENSIBLE}
-_LIBSNDFILE_CAF_CODECS = b"lpcm", b"ulaw", b"alaw", b"alac"
+_LIBSNDFILE_CAF_CODECS = b"lpcm", b"ulaw", b"alaw"
 _NAME = re.compile(rb"[\w(\xa9][\w ()]{3}")
 
 
@@ -99,7 +99,7 @@ class Header(NamedTuple):
         return self.dialect.kind != "WAV" or self.codec in _LIBSNDFILE_CODECS
 
     def samples(self, start: int) -> Samples:
-        block_bytes = self._wav_field(12) if self.dialect.kind == "WAV" else 1
+        block_bytes = self._wav_field(12) if self.dialect.format == b"fmt " else 1
         return Samples(start, partial(_wrap, self), block_bytes or 1)
 
     def _wav_field(self, offset: int) -> int:
@@ -172,7 +172,9 @@ def _survey_one(file: BinaryIO, start: int, end: int) -> Survey:
             if len(rest) > 1 and start + header.file_size > end:
                 raise hole(first)
             is_unfinished = is_unstated_audio(header, rest)
-    samples = header.samples(first) if is_unfinished else None
+    # libsndfile takes the floats of an extensible Wave64 for integers, but not those of a WAV.
+    is_misread = dialect.kind == "W64" and header.codec == EXTENSIBLE
+    samples = header.samples(first) if is_unfinished or is_misread else None
     if dialect.kind == "WAV" and header.codec in _MPEG_CODECS:
         frames = mpeg.MP3.survey(file, first, end if is_unfinished else min(last, end))
         return frames._replace(kind="MP3 in WAV")

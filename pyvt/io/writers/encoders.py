@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import av
+import numpy as np
 from av.container import OutputContainer
 from av.packet import Packet
 from av.stream import Stream
@@ -24,6 +25,7 @@ from pyvt.io.writers.sndfile import write_sndfile
 from pyvt.io.writers.track import Track, UnwritableError
 
 _OPUS_BIT_RATES = 6_000, 256_000  # for each channel
+_AC3_DELAY = 256  # frames, which its encoders don't flush
 _CONSTANT_TOLERANCE = 0.01  # of an MP3's mean rate about one of the standard's
 
 
@@ -52,7 +54,9 @@ def encoded(output: OutputContainer, track: Track, folder: Path, stack: ExitStac
 
     def packets() -> Iterator[Packet[Any]]:
         position = 0
-        for block in track.samples():
+        delay = _AC3_DELAY if track.encoding.subtype.endswith("AC3") else 0
+        silence = [np.zeros((delay, track.channels), np.float32)] if delay else []
+        for block in itertools.chain(track.samples(), silence):
             packed = {"f4": "flt", "i2": "s16", "i4": "s32"}[block.dtype.str[1:]]
             frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), packed, context.layout)
             frame.sample_rate, frame.time_base = track.sample_rate, context.time_base

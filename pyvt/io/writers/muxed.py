@@ -25,13 +25,13 @@ from pyvt.io.writers import tags
 from pyvt.io.writers.encoders import Feed, encoded
 from pyvt.io.writers.track import Origin, Track, UnwritableError
 
-_MP4_MUXERS = "mp4", "mov", "ipod", "3gp"
-_COVER_MUXERS = "mp3", "flac", "aiff", "mp4", "ipod"
+_MP4_MUXERS = "mp4", "mov", "3gp"
+_COVER_MUXERS = "mp3", "flac", "mp4"
 _COVER_TYPES = {"mjpeg": "image/jpeg", "png": "image/png"}
 # The tags that MP4 has atoms for. With any other, all go into QuickTime's list of keys.
 _MP4_TAGS = {"title", "artist", "album", "album_artist", "composer", "date", "comment", "genre"}
 _MP4_TAGS |= {"copyright", "description", "track", "disc", "creation_time", "location", "timecode"}
-_OPTIONS = {"aiff": {"write_id3v2": "1"}, "adts": {"write_id3v2": "1"}}
+_OPTIONS = {"AIFF": {"write_id3v2": "1"}, "AAC": {"write_id3v2": "1"}, "M4A": {"brand": "M4A "}}
 _FINEST_COARSE_TICK = Fraction(1, 999)  # seconds: longer ticks can't hold retimed frames
 
 
@@ -39,7 +39,7 @@ def write_muxed(file: BinaryIO, folder: Path, tracks: list[Track], origin: Origi
     """`folder` is for drafts."""
     name = tracks[0].encoding.format
     kind = CONTAINERS.get(name) or Container(name.lower(), ())
-    options = {"fd": str(file.fileno()), **_OPTIONS.get(kind.muxer, {})}
+    options = {"fd": str(file.fileno()), **_OPTIONS.get(name, {})}
     try:
         with ExitStack() as stack:
             # An input's containers must outlive the output, whose queue holds their packets.

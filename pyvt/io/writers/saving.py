@@ -67,7 +67,8 @@ def _write(file: BinaryIO, folder: Path, tracks: list[Track], origin: Origin | N
 
     name, subtype = tracks[0].encoding
     is_soundfiles = name not in CONTAINERS or (name, subtype) == ("OGG", "VORBIS")
-    has_more = origin and name in TAGGED and (tracks[0].speakers or _has_tags(origin.source))
+    has_speakers = tracks[0].speakers and name in (*TAGGED, "W64")
+    has_more = has_speakers or (origin and name in TAGGED and _has_tags(origin.source))
     if is_soundfiles and not has_more:
         write_sndfile(file, tracks[0], origin.stamp if origin else "")
     else:
