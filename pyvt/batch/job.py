@@ -77,7 +77,9 @@ class Job(NamedTuple):
             while ceiling_db > LOWEST_CEILING_DB:
                 with open_input() as source:
                     try:
-                        self._write(route.output, Origin(source, speed, stamp), ceiling_db, tell)
+                        self._write(
+                            route.output, Origin(source, speed, stamp, poll), ceiling_db, tell
+                        )
                         return "written"
                     except _OvershootError as overshoot:
                         ceiling_db -= overshoot.db + MARGIN_DB
@@ -99,7 +101,7 @@ class Job(NamedTuple):
             return _telling(limiter.process_blocks(processed, rate), lambda: tell(source.share))
 
         def inspect(blocks: Iterator[Floats]) -> None:
-            peak = max(map(peak_of, _telling(blocks, partial(tell, 0))), default=0)
+            peak = max(map(peak_of, _telling(blocks, origin.poll)), default=0)
             if is_lossy and peak >= 1:
                 raise _OvershootError(peak)
 

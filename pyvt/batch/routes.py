@@ -1,7 +1,6 @@
 """Which output each input gets."""
 
 import os
-import tempfile
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyvt.errors import FileError
-from pyvt.io.atomic import PathLike, file_errors
+from pyvt.io.atomic import PathLike, draft_in, file_errors
 from pyvt.io.encodings import encoding_for, format_of, named_as_audio
 from pyvt.io.folders import files_below, is_hidden
 from pyvt.io.paths import is_folder, status_of
@@ -105,5 +104,5 @@ def _real(path: Path) -> Path:
 def _ignores_case(folder: Path) -> bool:
     with file_errors("write in", folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(prefix=".pyvt-", dir=folder) as probe:
-            return (folder / Path(probe.name).name.upper()).exists()
+        with draft_in(folder) as probe:
+            return (folder / probe.name.upper()).exists()

@@ -1,5 +1,7 @@
 """The command line. `pyvt NAME` is the click command called NAME in the module pyvt.cli.NAME."""
 
+import atexit
+import gc
 import importlib
 import os
 import signal
@@ -46,6 +48,7 @@ def group() -> None:
 
 def main(args: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit: 0 for success, 1 for an error, 2 for bad usage, 130 for Ctrl-C."""
+    atexit.register(gc.freeze)  # A last collection would take a twentieth of a short command.
     for stop in signal.SIGTERM, signal.SIGHUP:  # As for Ctrl-C, so that drafts are removed.
         if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
             signal.signal(stop, signal.default_int_handler)

@@ -1,6 +1,7 @@
 """Which format and subtype a written file gets. They have soundfile's names, where it has them."""
 
 import math
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -94,15 +95,16 @@ class Encoding(NamedTuple):
 
 def format_of(path: Path) -> str | None:
     """The format that the extension of `path` names, if it can be written."""
-    import soundfile
-
     extension = path.suffix[1:].upper()
     name = ALIASES.get(extension, extension)
-    return (
-        name
-        if name in CONTAINERS or name in soundfile.available_formats().keys() - HEADERLESS
-        else None
-    )
+    return name if name in _written_formats() else None
+
+
+@cache
+def _written_formats() -> set[str]:
+    import soundfile
+
+    return {*CONTAINERS, *soundfile.available_formats()} - HEADERLESS
 
 
 def named_as_audio(path: Path) -> bool:
@@ -130,16 +132,19 @@ def encoding_for(path: Path, subtype: str | None = None, sample_rate: int = 48_0
     name = format_of(path)
     if name is None:
         raise FileError(f"can't write {path}: end its name in .wav, .flac, .mp3, .m4a or the like")
-    known = CONTAINERS[name].subtypes if name in CONTAINERS else soundfile.available_subtypes(name)
     if subtype is not None:
         if not holds(name, str(subtype).upper()):
+            known = (
+                CONTAINERS[name].subtypes if name in CONTAINERS else soundfile.available_subtypes()
+            )
             allowed = [each for each in known if holds(name, each)]
             raise InvalidValueError(f"a {name} file's subtype is one of {allowed}, not {subtype!r}")
         return Encoding(name, subtype.upper())
     if path.suffix.lower() == ".opus":
         return Encoding(name, "OPUS")
     if name in CONTAINERS:
-        return Encoding(name, next(s for s in known if _keeps_rate(name, s, sample_rate)))
+        subtypes = CONTAINERS[name].subtypes
+        return Encoding(name, next(s for s in subtypes if _keeps_rate(name, s, sample_rate)))
     return Encoding(name, soundfile.default_subtype(name))
 
 

@@ -69,12 +69,13 @@ def test_an_m4a_keeps_its_cover():
     assert ffmpeg("-i b.m4a -an -c copy -f image2pipe -") == Path("cover.jpg").read_bytes()
 
 
-def test_an_mp3s_comment_is_where_players_look():
-    with soundfile.SoundFile("a.mp3", "w", RATE, 1) as file:
-        file.comment = "my own words"
+@pytest.mark.parametrize("suffix", ["wav", "flac", "aiff", "caf", "ogg", "mp3"])
+def test_a_comment_is_where_other_programs_look(suffix):
+    with soundfile.SoundFile(f"a.{suffix}", "w", RATE, 1) as file:
+        file.title, file.artist, file.comment = "Take", "Alice", "my own words"
         file.write(np.zeros(RATE))
-    with soundfile.SoundFile(convert("a.mp3", "b.mp3")) as file:
-        assert file.comment == "my own words"
+    with soundfile.SoundFile(convert(f"a.{suffix}", f"b.{suffix}")) as file:
+        assert (file.title, file.artist, file.comment) == ("Take", "Alice", "my own words")
 
 
 def chunk(name, content):

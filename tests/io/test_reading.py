@@ -108,6 +108,10 @@ WAVS = {
     "half a last sample": lambda wav: sized(wav, 36, 0) + b"\1",
     "an odd chunk": lambda wav: wav[:36] + b"note\3\0\0\0abc\0" + wav[36:],
     "a chunk after": lambda wav: wav + b"blob" + struct.pack("<I", 9 * len(NOISE)) + 9 * NOISE,
+    "a cut in a later chunk": lambda wav: (
+        sized(wav, len(wav) + 999, len(wav) - 44) + b"LIST\xff\3\0\0INFO"
+    ),
+    "padding and a tag": lambda wav: wav + bytes(100_000) + ID3V1,
     "padding": lambda wav: wav + bytes(100_000),
     "junk": lambda wav: wav + NOISE,
     "a tag first": lambda wav: ID3V2 + wav,
@@ -153,7 +157,7 @@ def test_what_comes_before_an_mp3_changes_nothing(spoken, lead):
         ("a.wav", "", "-ac 2", b""),
         ("a.webm", "", "", b""),
         ("a.m4a", "", "", b""),
-        ("a.aac", "", "", b""),
+        ("a.aac", "", "-ar 8000 -ac 2", b""),
     ],
     ids=lambda value: value if isinstance(value, str) else len(value),
 )
@@ -163,7 +167,7 @@ def test_joined_files_are_read_whole(name, first, second, between):
     Path("joined").write_bytes(content + between + made(name, second).read_bytes())
     audio, joined_rate = pyvt.read("joined")
     assert (joined_rate, audio.ndim) == (rate, 1)
-    assert -1 <= len(audio) - 2 * len(one) < 0.15 * rate  # MP3's delay and padding stay in.
+    assert -1 <= len(audio) - 2 * len(one) < 0.2 * rate  # A codec's delay and padding stay in.
     assert audio[len(one) :].std() == pytest.approx(one.std(), rel=0.35)
 
 
@@ -236,6 +240,13 @@ def test_a_voice_note_may_lack_a_last_page():
     content = ffmpeg("-i a.opus -c copy -map_metadata -1 -bitexact -page_duration 200000 -f ogg -")
     Path("note.opus").write_bytes(content.rpartition(b"OggS")[0])
     assert len(pyvt.read("note.opus")[0]) > 2.7 * RATE
+
+
+def test_a_photo_in_a_folder_is_no_damaged_video():
+    Path("photo.heic").write_bytes(b"\0\0\0\x0cftypheic\0\0\0\x0cmeta\0\0\0\0\0\0\0\x08mdat")
+    assert [outcome.input.name for outcome in pyvt.process_files(pyvt.Gain(), ".", "out")] == [
+        "s.wav"
+    ]
 
 
 def test_an_mp3_that_ends_early_on_a_frame_is_refused():

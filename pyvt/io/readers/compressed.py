@@ -37,6 +37,7 @@ _SLACK_S = 0.2  # by which audio may fall short of a stated length: a codec's de
 # FFmpeg's resampler pads or trims once audio is this many seconds off its clock.
 _IN_SYNC = {"async": "1", "min_hard_comp": "0.03"}
 _RESAMPLER_FRAMES = 256  # the length of its filter, from 48 kHz to 8
+_PAGE_FRAMES = 255 * 4096  # the most that one page of Vorbis holds
 _RATE_PACKETS = 30_000  # that give the mean bit rate: ten minutes or so
 _LOSSLESS_DECODERS = "pcm_", "flac", "alac", "wavpack", "ape", "wmalossless", "truehd"
 
@@ -123,12 +124,13 @@ class CompressedSource(Source):
         frames = self._frames(container, part)
         if part.seconds and self.subtype == "OPUS":
             frames = _with_silence(frames)
-        for _, run in itertools.groupby(frames, _form):
+        for _, run in itertools.groupby(frames if in_sync else _gathered(frames), _form):
             for frame in self._conformed(run, in_sync):
-                block = frame.to_ndarray().T[: min(frame.samples, most - done)]
-                done += len(block)
-                if len(block):
-                    yield np.ascontiguousarray(block, np.float32)
+                count = int(min(frame.samples, most - done))
+                done += count
+                if count:
+                    samples = np.frombuffer(memoryview(frame.planes[0]), np.float32)
+                    yield samples[: count * self.channels].reshape(count, self.channels)
         stated = container.duration if self._kind.states_length and not self.has_picture else 0
         if done / self.sample_rate < (stated or 0) / av.time_base - _SLACK_S:
             raise damaged(self.path, cut_short())
@@ -137,12 +139,15 @@ class CompressedSource(Source):
         stream = container.streams.audio[self._track]
         decode, size = stream.codec_context.decode, self.survey.parts[-1].end
         is_first = True
+        is_short_vorbis = (
+            self.subtype == "VORBIS" and 0 < (part.seconds or 0) * stream.rate < _PAGE_FRAMES
+        )
         for count, packet in enumerate(_packets(container, self._track)):
             # A transport stream calls each joint corrupt, and a WAV from a pipe its end.
             if packet.is_corrupt and self.format not in ("TS", "WAV", "CAF"):
                 raise damaged(self.path, cut_short())
-            if packet.has_sidedata("skip_samples"):
-                packet = self._corrected(packet, part, count, is_first)
+            if (count < 2 or is_short_vorbis) and packet.has_sidedata("skip_samples"):
+                packet = self._corrected(packet, count, is_first, is_short_vorbis)
             if not count % 16:
                 self.share = max(self.share, (part.start + (packet.pos or 0)) / size)
             for frame in decode(packet):
@@ -152,12 +157,12 @@ class CompressedSource(Source):
                 yield frame
 
     def _corrected(
-        self, packet: Packet[Any], part: Part, count: int, is_first: bool
+        self, packet: Packet[Any], count: int, is_first: bool, is_short_vorbis: bool
     ) -> Packet[Any]:
         """FFmpeg misjudges the end of a short Vorbis and the start of Opus in WebM, and forgets the
         rest of an MP3's delay if its end follows at once."""
         is_webm_start = (self.format, self.subtype, count) == ("MKV", "OPUS", 0)
-        if is_webm_start or (self.subtype == "VORBIS" and part.seconds is not None):
+        if is_webm_start or is_short_vorbis:
             bare = Packet(bytes(packet))
             bare.pts, bare.time_base = packet.pts, packet.time_base
             return bare
@@ -167,12 +172,13 @@ class CompressedSource(Source):
         return packet
 
     def _conformed(self, frames: Iterable[AudioFrame], in_sync: bool) -> Iterator[AudioFrame]:
-        """Frames of one form, as long ones of floats with this source's rate and channels."""
+        """Frames of one form, as floats with this source's rate and channels."""
         options = {"rematrix_maxval": "1", **(_IN_SYNC if in_sync else {})}
+        packed = "flt" if self.channels > 1 else "fltp"  # Mono then mostly passes through.
         resampler = av.AudioResampler(
-            "fltp", self._layout, self.sample_rate, BLOCK_FRAMES * in_sync, options, threads=1
+            packed, self._layout, self.sample_rate, BLOCK_FRAMES * in_sync, options, threads=1
         )
-        for frame in frames if in_sync else _gathered(frames):
+        for frame in frames:
             yield from resampler.resample(frame)
         yield from resampler.resample(None)
 
@@ -223,7 +229,12 @@ def _gathered(frames: Iterable[AudioFrame]) -> Iterator[AudioFrame]:
     queue = av.AudioFifo()
     for frame in frames:
         frame.pts = None
-        queue.write(frame)
+        try:
+            queue.write(frame)
+        except ValueError:  # It has another rate or other channels.
+            yield from filter(None, [queue.read()])
+            queue = av.AudioFifo()
+            queue.write(frame)
         if queue.samples >= BLOCK_FRAMES and (gathered := queue.read()):
             yield gathered
     if rest := queue.read():

@@ -1,12 +1,13 @@
 """PCM and FLAC, through soundfile."""
 
-import io
 import math
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import soundfile
 
 from pyvt._checks import Floats
@@ -32,14 +33,22 @@ class _SequentialFile(soundfile.SoundFile):  # type: ignore[misc]
         return False
 
 
+def _floats(sound: soundfile.SoundFile, frames: int) -> Floats:
+    """NumPy scales 16 bits twice as fast as libsndfile does."""
+    if sound.subtype != "PCM_16":
+        return np.asarray(sound.read(frames, "float32", always_2d=True))
+    return np.asarray(sound.read(frames, "int16", always_2d=True) * np.float32(2**-15))
+
+
 class _SoundFileSource(Source):
-    def _open(self, what: str | bytes | io.BytesIO) -> None:
+    def _open(self, what: str | bytes | int) -> _SequentialFile:
         try:
-            self._sound = sound = self.enter_context(_SequentialFile(what))
+            sound = _SequentialFile(what)
         except (soundfile.LibsndfileError, TypeError) as error:  # TypeError: it is named *.raw.
             raise unknown(self.path) from error
         self.sample_rate, self.channels = sound.samplerate, sound.channels
         self.format, self.subtype = sound.format, sound.subtype
+        return sound
 
     @cached_property
     def speakers(self) -> Speakers:
@@ -67,7 +76,7 @@ class PcmSource(_SoundFileSource):
 
     def __init__(self, path: Path, file: Path, survey: Survey) -> None:
         super().__init__(path, file, survey)
-        self._open(system_name(file))
+        self._sound = self.enter_context(self._open(system_name(file)))
         is_stated = self._sound.frames != _UNKNOWN_FRAMES and self.format != "MP3"
         self.frames = self._sound.frames if is_stated else None
 
@@ -90,7 +99,7 @@ class PcmSource(_SoundFileSource):
         done, total = 0, _UNKNOWN_FRAMES if self.frames is None else self.frames
         while wanted := min(size, total - done):
             with self._decoding():
-                block = self._sound.read(wanted, "float32", always_2d=True)
+                block = _floats(self._sound, wanted)
             if len(block) < wanted and self.frames:
                 raise damaged(self.path, cut_short())
             if not len(block):
@@ -113,15 +122,24 @@ class RunningSource(_SoundFileSource):
     ) -> None:
         super().__init__(path, file, survey)
         self._samples, self._read = samples, read
-        self._unit = samples.block_bytes
-        self._open(io.BytesIO(samples.wrap(bytes(self._unit))))
+        self._open_run(bytes(samples.block_bytes)).close()
+
+    def _open_run(self, run: bytes) -> _SequentialFile:
+        """Through a real file: soundfile reads memory by callbacks, which swallow Ctrl-C."""
+        import tempfile
+
+        with file_errors("keep a piece of", self.path), tempfile.TemporaryFile() as file:
+            file.write(self._samples.wrap(run))
+            file.flush()
+            os.lseek(file.fileno(), 0, os.SEEK_SET)
+            return self._open(os.dup(file.fileno()))
 
     def blocks(self, in_sync: bool = False) -> Iterator[Floats]:
-        unit = math.lcm(self._unit, _WIDTHS_MULTIPLE * self.channels)
+        unit = math.lcm(self._samples.block_bytes, _WIDTHS_MULTIPLE * self.channels)
         done = self._samples.start
         while run := self._read(unit * math.ceil(_RUN_BYTES / unit)):
-            with self._decoding(), _SequentialFile(io.BytesIO(self._samples.wrap(run))) as sound:
-                block = sound.read(sound.frames, "float32", always_2d=True)
+            with self._decoding(), self._open_run(run) as sound:
+                block = _floats(sound, sound.frames)
             done += len(run)
             self.share = done / self.survey.parts[0].end if self.file else 0
             yield block

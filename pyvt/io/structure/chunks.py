@@ -20,6 +20,7 @@ from pyvt.io.structure.survey import (
     cut_short,
     hole,
     read_at,
+    search,
 )
 
 WAV = rb"(RIFF|RIFX|RF64|BW64)....WAVE"
@@ -133,19 +134,24 @@ def read_header(read: Callable[[int], bytes]) -> Header | None:
 
 def is_unstated_audio(header: Header, rest: bytes) -> bool:
     """Whether `rest`, the first bytes after the stated samples, are more samples."""
-    if TAG.match(rest) or any(rest[skip : skip + 4] in _KNOWN for skip in range(8)):
+    if _is_label(rest):
         return False
-    return bool(rest) and (
-        header.size == 0 or (len(rest) > _JUNK_BYTES and bool(rest.strip(b"\0")))
-    )
+    return bool(rest) if header.size == 0 else len(rest.strip(b"\0")) > _JUNK_BYTES
+
+
+def _is_label(rest: bytes) -> bool:
+    """Whether a tag or a chunk starts it, after any padding."""
+    start = rest.lstrip(b"\0")
+    return bool(TAG.match(start)) or start[:4] in _KNOWN or start[1:5] in _KNOWN
 
 
 def survey(file: BinaryIO, start: int, end: int) -> Survey:
     found = _survey_one(file, start, end)
-    parts = found.parts
-    while found.kind == "WAV" and (next_start := parts[-1].end) < end:
-        parts += _survey_one(file, next_start, end).parts
-    return found._replace(kind="joined WAV") if found.kind == "WAV" and parts[1:] else found
+    parts, is_wav = found.parts, found.kind in ("WAV", "compressed WAV")
+    while is_wav and parts[-1].end < end:
+        following = _survey_one(file, parts[-1].end, end)
+        parts += [Part(parts[-1].end, end)] if following.kind == "MP3 in WAV" else following.parts
+    return found._replace(kind="joined WAV") if is_wav and parts[1:] else found
 
 
 def _survey_one(file: BinaryIO, start: int, end: int) -> Survey:
@@ -165,12 +171,15 @@ def _survey_one(file: BinaryIO, start: int, end: int) -> Survey:
     else:
         later, after = _chunks_after(file, header, last, end)
         chunks, rest = [*chunks, *later], read_at(file, after, REST_BYTES)
-        if joint := re.match(rb"\0?(?=%s)" % WAV, rest, re.DOTALL):
+        if dialect.kind == "WAV" and (joint := re.match(rb"\0?(?=%s)" % WAV, rest, re.DOTALL)):
             end = after + joint.end()
         elif not later:
             # With bytes lost from the samples, their stated end falls inside the later chunks.
-            if len(rest) > 1 and start + header.file_size > end:
+            if len(rest) > 8 and start + header.file_size > end and not _is_label(rest):
                 raise hole(first)
+            if rest.startswith(bytes(_JUNK_BYTES)):  # Padding, or silence before more?
+                sound = next(search(file, rb"[^\0]", after, end), end)
+                rest = rest[:1] + read_at(file, sound, REST_BYTES)
             is_unfinished = is_unstated_audio(header, rest)
     # libsndfile takes the floats of an extensible Wave64 for integers, but not those of a WAV.
     is_misread = dialect.kind == "W64" and header.codec == EXTENSIBLE

@@ -27,7 +27,7 @@ def survey_mp4(file: BinaryIO, start: int, end: int) -> Survey:
             starts.append(position)
         seen.add(name)
         position += size
-    if b"mdat" in seen and b"moov" not in seen:  # The index comes last in a recording.
+    if b"mdat" in seen and not seen & {b"moov", b"meta"}:  # the index of a recording, or of a photo
         raise cut_short()
     return Survey("MP4", parts_from(starts, end))
 

@@ -41,10 +41,10 @@ class Framing(NamedTuple):
             if parts and not (is_complete or follows_tag or stated is not None):
                 raise hole(position)
             position, frames = self._walk(file, first, end)
-            is_complete = stated is not None and frames >= stated
+            is_complete = bool(stated) and frames in (stated, (stated or 0) + 1)  # with the header
             if not is_complete and self._size_at(file, position):
                 raise cut_short()
-            if not is_complete and stated is not None:
+            if stated and frames < stated:
                 raise cut_short() if self._next_run(file, position, end) is None else hole(position)
             if parts and stated is not None:  # As in ffmpeg, the encoder's delay stays at a joint.
                 first += self._size_at(file, first)

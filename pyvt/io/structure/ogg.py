@@ -11,6 +11,7 @@ from pyvt.io.structure.survey import Part, Survey, cut_short, hole, read_at, sea
 OPUS_RATES = 8_000, 12_000, 16_000, 24_000, 48_000
 _CAPTURE = b"OggS\0"
 _HEADER = struct.Struct("<5sBqIIIB")
+_CHECKSUM = slice(22, 26)  # of the header
 _FIRST, _LAST = 2, 4  # flags of a stream's pages
 _MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
@@ -74,25 +75,42 @@ def survey(file: BinaryIO, start: int, end: int) -> Survey:
     return Survey("OGG", [link.part() for link in links], sample_rate=links[0].opus_rate)
 
 
+def renew_checksums(file: BinaryIO, end: int) -> None:
+    """After a change to the pages that start before `end`."""
+    position = 0
+    while position < end and read_at(file, position, 1):
+        page, _, checksum = _page_at(file, position)
+        file.seek(position + _CHECKSUM.start)
+        file.write(checksum.to_bytes(4, "little"))
+        position = page.end
+
+
 def _pages(file: BinaryIO, position: int, end: int) -> Iterator[_Page]:
     """Each page. Whatever else lies between them is passed over: the numbers show any loss."""
     while position < end:
-        header = read_at(file, position, _HEADER.size)
-        if not _CAPTURE.startswith(header[: len(_CAPTURE)]):
+        if not _CAPTURE.startswith(read_at(file, position, len(_CAPTURE))):
             position = next(search(file, _CAPTURE, position, end), end)
             continue
-        if len(header) < _HEADER.size:
-            raise cut_short()
-        _, flags, granule, stream, number, checksum, segments = _HEADER.unpack(header)
-        sizes = file.read(segments)
-        body = file.read(sum(sizes))
-        if len(sizes) + len(body) < segments + sum(sizes):
-            raise cut_short()
-        if _checksum(header[:22] + bytes(4) + header[26:] + sizes + body) != checksum:
+        page, stated, checksum = _page_at(file, position)
+        if stated != checksum:
             raise hole(position)
-        page = _Page(position, file.tell(), flags, granule, stream, number, body)
         yield page
         position = page.end
+
+
+def _page_at(file: BinaryIO, position: int) -> tuple[_Page, int, int]:
+    """A page, the checksum that it states, and the one that it has."""
+    header = bytearray(read_at(file, position, _HEADER.size))
+    if len(header) < _HEADER.size:
+        raise cut_short()
+    _, flags, granule, stream, number, stated, segments = _HEADER.unpack(header)
+    sizes = file.read(segments)
+    body = file.read(sum(sizes))
+    if len(sizes) + len(body) < segments + sum(sizes):
+        raise cut_short()
+    header[_CHECKSUM] = bytes(4)
+    page = _Page(position, file.tell(), flags, granule, stream, number, body)
+    return page, stated, _checksum(bytes(header) + sizes + body)
 
 
 def _checksum(page: bytes) -> int:

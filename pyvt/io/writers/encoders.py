@@ -82,11 +82,12 @@ def _marking_last(packets: Iterator[Packet[Any]]) -> Iterator[tuple[Packet[Any],
 
 def _vorbis_packets(packets: Iterator[Packet[Any]], frames: int) -> Iterator[Packet[Any]]:
     """The first packet gives no sound. FFmpeg overlooks that in an Ogg of one page."""
-    late = None
+    late, end = None, 0
     for packet, is_last in _marking_last(packets):
         if late is None:
             late = (packet.pts or 0) + (packet.duration or 0)
-        packet.pts = packet.dts = start = (packet.pts or 0) - late
+        packet.pts = packet.dts = start = end if packet.pts is None else packet.pts - late
+        end = start + (packet.duration or 0)
         if is_last:
             packet.duration = frames - start
             correct_trimming(packet, 0, trimming(packet)[1] - late)
@@ -123,6 +124,7 @@ def _bit_rate(track: Track) -> tuple[int, dict[str, str]]:
     subtype = track.encoding.subtype
     wanted = track.bit_rate or USUAL_BIT_RATE * track.channels
     if subtype == "OPUS":
+        wanted = track.bit_rate or wanted // 2  # It needs half as much.
         low, high = (track.channels * rate for rate in _OPUS_BIT_RATES)
         return min(max(wanted, low), high), {"vbr": "constrained"}  # or it runs a fifth over
     if subtype == MP3:

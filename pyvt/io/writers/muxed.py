@@ -32,6 +32,7 @@ _COVER_TYPES = {"mjpeg": "image/jpeg", "png": "image/png"}
 _MP4_TAGS = {"title", "artist", "album", "album_artist", "composer", "date", "comment", "genre"}
 _MP4_TAGS |= {"copyright", "description", "track", "disc", "creation_time", "location", "timecode"}
 _OPTIONS = {"AIFF": {"write_id3v2": "1"}, "AAC": {"write_id3v2": "1"}, "M4A": {"brand": "M4A "}}
+_POLL_PACKETS = 64
 _FINEST_COARSE_TICK = Fraction(1, 999)  # seconds: longer ticks can't hold retimed frames
 
 
@@ -56,14 +57,15 @@ def write_muxed(file: BinaryIO, folder: Path, tracks: list[Track], origin: Origi
                 raise UnwritableError(
                     "this format doesn't take it; try .wav, or .mkv for video"
                 ) from error
-            for packet in heapq.merge(*mux.feeds, key=_time):
+            for count, packet in enumerate(heapq.merge(*mux.feeds, key=_time)):
                 output.mux_one(packet)
+                if origin and not count % _POLL_PACKETS:
+                    origin.poll()
     except OSError:
         raise
     except av.FFmpegError as error:
         raise UnwritableError(f"{error.strerror}; try .wav, or .mkv for video") from error
-    if kind.muxer in ("mp3", "adts"):
-        tags.name_id3_frames(file, output.metadata)
+    tags.restore_keys(file, kind.muxer, output.metadata)
     if origin and kind.muxer in _MP4_MUXERS:  # Its tags have no room for a key of ours.
         file.seek(0, 2)
         file.write(struct.pack(">I4s", 8 + len(origin.stamp), b"free") + origin.stamp.encode())
@@ -132,7 +134,7 @@ class _Mux:
             found |= tags.as_vorbis_comments(chapters)
         else:
             self.output.set_chapters(chapters)
-        self.output.metadata.update(tags.for_id3(found) if muxer in ("mp3", "adts") else found)
+        self.output.metadata.update(tags.with_stand_ins(muxer, found))
 
     def _add_track(self, track: Track) -> Stream:
         feed = encoded(self.output, track, self.folder, self.inputs)

@@ -36,7 +36,13 @@ def write_sndfile(file: BinaryIO, track: Track, stamp: str = "") -> None:
             level = _vorbis_level(rate, track.channels, track.bit_rate) if track.bit_rate else None
             order = vorbis_order(track.channels)
         sound = soundfile.SoundFile(
-            file.fileno(), "w", rate, track.channels, subtype, None, name, False, level
+            os.dup(file.fileno()),
+            "w",
+            rate,
+            track.channels,
+            subtype,
+            format=name,
+            compression_level=level,
         )
     except soundfile.LibsndfileError as error:
         raise UnwritableError(f"{_cause(error)}; try .wav") from error

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from av.container import InputContainer
 
-from pyvt.io.stamp import is_stamp
+from pyvt.io.stamp import STAMP_KEY, is_stamp
+from pyvt.io.structure.ogg import renew_checksums
+from pyvt.io.structure.survey import read_at
 
 if TYPE_CHECKING:
     from av.container.core import Chapter
@@ -21,9 +23,20 @@ _STALE = re.compile(
     r"|id3v2_priv\..*",
     re.IGNORECASE,
 )
-# FFmpeg writes comments and lyrics as ID3 frames of the user's own, TXXX, which players don't
-# show. With a key of three letters where the language goes, only the frame's name differs.
-_ID3_FRAMES = {"comment": (b"~CM", b"COMM"), "lyrics": (b"~LY", b"USLT")}
+# FFmpeg writes comments, and lyrics in ID3, under keys that players don't show. So they are
+# written under stand-ins of the right length, which are then patched. For each: the keys that it
+# takes, the stand-in, what FFmpeg makes of that, and what should be there. In ID3 a key of three
+# letters lies where the language belongs.
+_ID3_STAND_INS = [
+    (r"comment(-\w\w\w)?", "~CM", rb"TXXX(.{6}[\0\3])~CM\0", rb"COMM\1eng\0"),
+    (r"lyrics(-\w\w\w)?", "~LY", rb"TXXX(.{6}[\0\3])~LY\0", rb"USLT\1eng\0"),
+]
+_VORBIS_STAND_INS = [("comment", "commen~", rb"commen~=", rb"comment=")]
+_STAND_INS = {
+    **dict.fromkeys(["mp3", "adts"], _ID3_STAND_INS),
+    **dict.fromkeys(["ogg", "flac"], _VORBIS_STAND_INS),
+}
+_HEADER_BYTES = 1024  # more than comes before the tags, and than FFmpeg adds to them
 _FRONT_COVER = 3  # a picture's type, in ID3 and FLAC
 _MILLISECOND = Fraction(1, 1000)
 
@@ -82,26 +95,28 @@ def as_vorbis_comments(found: list["Chapter"]) -> dict[str, str]:
     return comments
 
 
-def for_id3(tags: Mapping[str, str]) -> dict[str, str]:
-    """`tags` with stand-in keys, which `name_id3_frames` must then put right."""
-    renamed = dict(tags)
-    for name, (stand_in, _) in _ID3_FRAMES.items():
-        keys = [key for key in tags if re.fullmatch(rf"{name}(-\w\w\w)?", key, re.IGNORECASE)]
-        if keys:
-            renamed[stand_in.decode()] = renamed.pop(min(keys, key=len))
-    return renamed
+def with_stand_ins(muxer: str, tags: Mapping[str, str]) -> dict[str, str]:
+    """`tags` for writing, after which `restore_keys` must be called."""
+    stand_ins, rest = {}, dict(tags)
+    for pattern, stand_in, _, _ in _STAND_INS.get(muxer, ()):
+        if keys := [key for key in tags if re.fullmatch(pattern, key, re.IGNORECASE)]:
+            stand_ins[stand_in] = rest.pop(min(keys, key=len))
+    first = {key: rest.pop(key) for key in [STAMP_KEY] if key in rest}
+    return first | stand_ins | rest  # Early, so that no long tag pushes them over an Ogg's page.
 
 
-def name_id3_frames(file: BinaryIO, tags: Mapping[str, str]) -> None:
-    """Finish the ID3 tag at the start of `file`, which was written from `for_id3(tags)`."""
+def restore_keys(file: BinaryIO, muxer: str, tags: Mapping[str, str]) -> None:
+    """Finish `file`, which was written with `tags`."""
+    used = [row for row in _STAND_INS.get(muxer, ()) if row[1] in tags]
+    if not used:
+        return
+    head = read_at(file, 0, _HEADER_BYTES + sum(len(tags[row[1]].encode()) for row in used))
+    for _, _, written, wanted in used:
+        head = re.sub(written, wanted, head, count=1, flags=re.DOTALL)
     file.seek(0)
-    # Text comes first in the tag, and a frame adds under 32 bytes to its own.
-    text = file.read(sum(32 + len(f"{key}{value}".encode()) for key, value in tags.items()) + 64)
-    for stand_in, frame in _ID3_FRAMES.values():
-        pattern = rb"TXXX(.{6}[\0\3])%s\0" % stand_in
-        text = re.sub(pattern, frame + rb"\1eng\0", text, count=1, flags=re.DOTALL)
-    file.seek(0)
-    file.write(text)
+    file.write(head)
+    if muxer == "ogg":
+        renew_checksums(file, len(head))
 
 
 def _text(tag: str) -> str:

@@ -1,6 +1,6 @@
 """What a writer is given."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -24,12 +24,14 @@ class UnwritableError(Exception):
 class Origin(NamedTuple):
     """The file that an output takes its tags, markers and picture from.
 
-    Their times are divided by `speed`. `stamp` is stored apart from the user's tags.
+    Their times are divided by `speed`. `stamp` is stored apart from the user's tags. `poll` is
+    called while they are copied, and may raise to stop.
     """
 
     source: Source
     speed: float
     stamp: str
+    poll: Callable[[], None]
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import io
 import struct
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -91,10 +92,7 @@ def _format(track: Track) -> bytes:
 def _encoded(block: NDArray[Any], track: Track) -> bytes | memoryview:
     subtype = track.encoding.subtype
     if subtype in ("ALAW", "ULAW"):
-        import soundfile
-
-        soundfile.write(raw := io.BytesIO(), block, track.sample_rate, subtype, format="RAW")
-        return raw.getvalue()
+        return _companded(subtype)[block.view(np.uint16)].tobytes()
     if subtype == "PCM_U8":
         block = ((block >> 8) + 128).astype(np.uint8)
     elif subtype == "DOUBLE":
@@ -104,3 +102,13 @@ def _encoded(block: NDArray[Any], track: Track) -> bytes | memoryview:
         top = np.dtype({"names": ["top"], "formats": ["V3"], "offsets": [1], "itemsize": 4})
         return block.view(top)["top"].tobytes()
     return block.data
+
+
+@cache
+def _companded(subtype: str) -> NDArray[np.uint8]:
+    """The byte for each 16 bits."""
+    import soundfile
+
+    every = np.arange(1 << 16, dtype=np.uint16).view(np.int16)
+    soundfile.write(raw := io.BytesIO(), every, 8000, subtype, format="RAW")
+    return np.frombuffer(raw.getvalue(), np.uint8)
