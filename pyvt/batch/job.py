@@ -73,7 +73,7 @@ class Job(NamedTuple):
         stretches = (leaf for leaf in leaves(self.processor) if isinstance(leaf, TimeStretch))
         speed = math.prod(stretch.speed for stretch in stretches)
         ceiling_db = LOSSY_CEILING_DB
-        with opener(route.input, rereadable=named_as_lossy(route.output)) as open_input:
+        with opener(route.input, poll, rereadable=named_as_lossy(route.output)) as open_input:
             while ceiling_db > LOWEST_CEILING_DB:
                 with open_input() as source:
                     try:

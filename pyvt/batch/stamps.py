@@ -8,19 +8,17 @@ import hashlib
 import io
 import os
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from pyvt._version import VERSION
 from pyvt.errors import FileError
 from pyvt.io.atomic import file_errors
-from pyvt.io.paths import STDIN, open_file
+from pyvt.io.paths import STDIN, Poll, open_file
 from pyvt.io.readers.opening import open_audio
 from pyvt.io.stamp import as_stamp
 from pyvt.processors.base import Processor
 from pyvt.processors.containers import Chain, Mix
-
-_READ_BYTES = 1 << 20
 
 
 def leaves(processor: Processor) -> Iterator[Processor]:
@@ -43,22 +41,17 @@ def settings_digest(processor: Processor, *options: object) -> bytes:
     return hashlib.sha256(pickled.getbuffer()).digest()
 
 
-def stamp_for(source: Path, settings: bytes, poll: Callable[[], None]) -> str:
-    """`poll` is called often, and may raise to stop. No stamp of standard input comes twice."""
-    if source == STDIN:
-        return as_stamp(os.urandom(32).hex())
-    digest = hashlib.sha256(settings)
-    with file_errors("read", source), open_file(source) as file:
-        while content := file.read(_READ_BYTES):
-            digest.update(content)
-            poll()
-    return as_stamp(digest.hexdigest())
+def stamp_for(source: Path, settings: bytes, poll: Poll) -> str:
+    if source == STDIN:  # Its output is never resumed.
+        return as_stamp(settings.hex())
+    with file_errors("read", source), open_file(source, poll) as file:
+        return as_stamp(hashlib.file_digest(file, lambda: hashlib.sha256(settings)).hexdigest())
 
 
-def is_whole(output: Path, poll: Callable[[], None]) -> bool:
+def is_whole(output: Path, poll: Poll) -> bool:
     """Whether it still reads to its end: a copy that broke off keeps its stamp."""
     try:
-        with open_audio(output) as source:
+        with open_audio(output, poll) as source:
             for _ in source.blocks():
                 poll()
     except FileError:

@@ -11,6 +11,7 @@ from av.container import InputContainer
 from av.packet import Packet
 from av.stream import Disposition, Stream
 
+from pyvt.io.readers.source import Source
 from pyvt.io.speakers import Speakers, named
 from pyvt.io.structure.survey import Part
 
@@ -47,12 +48,12 @@ def open_container(path: Path, demuxer: str | None, part: Part | None = None) ->
 
 
 @contextmanager
-def description(path: Path | None, demuxer: str | None) -> Iterator[InputContainer | None]:
+def description(source: Source) -> Iterator[InputContainer | None]:
     """Open a file for its tags and layout. None if FFmpeg can't read what soundfile does."""
     container = None
-    if path and demuxer:
+    if source.kind.demuxer:
         with suppress(av.FFmpegError):
-            container = open_container(path, demuxer)
+            container = open_container(source.file, source.kind.demuxer)
     with container or nullcontext():
         yield container
 
@@ -61,8 +62,8 @@ def speakers_in(layout: av.AudioLayout) -> Speakers:
     return named(channel.name for channel in layout.channels)
 
 
-def stated_speakers(path: Path | None, demuxer: str | None) -> Speakers:
-    with description(path, demuxer) as container:
+def stated_speakers(source: Source) -> Speakers:
+    with description(source) as container:
         streams = container.streams.audio if container else ()
         return speakers_in(streams[0].layout) if streams and streams[0].codec_context else ()
 

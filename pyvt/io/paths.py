@@ -1,14 +1,17 @@
 """What a path leads to, and how a message spells it."""
 
+import io
 import os
 import shlex
 import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 from pyvt.errors import FileError
 from pyvt.io.atomic import PathLike, as_path, file_errors
+
+Poll = Callable[[], None]  # called often during long work, which it may stop by raising
 
 # What "-" stands for. They are never opened by these names.
 STDIN, STDOUT = Path("/dev/stdin"), Path("/dev/stdout")
@@ -32,12 +35,22 @@ def is_folder(path: PathLike) -> bool:
     return status is not None and stat.S_ISDIR(status.st_mode)
 
 
-def open_file(path: Path) -> BinaryIO:
+class _PolledFile(io.FileIO):
+    def __init__(self, path: Path, poll: Poll) -> None:
+        super().__init__(path)
+        self._poll = poll
+
+    def readinto(self, buffer: Any, /) -> int:
+        self._poll()
+        return super().readinto(buffer)
+
+
+def open_file(path: Path, poll: Poll | None = None) -> io.BufferedReader:
     """Open an ordinary file to read it. A named pipe would wait for a writer, so it is refused."""
     with file_errors("read", path):
         if not stat.S_ISREG(path.stat().st_mode) and os.access(path, os.R_OK):
             raise FileError(f"can't read {path}: it is a folder, a pipe or a device; name a file")
-        return path.open("rb", buffering=1 << 16)
+        return io.BufferedReader(_PolledFile(path, poll) if poll else io.FileIO(path), 1 << 16)
 
 
 def protect_inputs(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:

@@ -42,6 +42,15 @@ def test_standard_input_gives_what_the_file_does(send, name, options):
     np.testing.assert_allclose(pyvt.read("b.wav")[0], pyvt.read(name)[0], atol=2**-16)
 
 
+def test_a_piped_wav_keeps_its_tags(send):
+    assert (
+        send(ffmpeg("-i s.wav -metadata title=Take -f wav -"), "apply", "-", "-o", "b.flac").status
+        == 0
+    )
+    with soundfile.SoundFile("b.flac") as file:
+        assert file.title == "Take"
+
+
 def test_what_follows_a_wav_is_not_audio(send, spoken):
     wav = Path("s.wav").read_bytes()
     assert send(wav + b"LIST\4\0\0\0INFO", "apply", "-", "-o", "b.wav").status == 0

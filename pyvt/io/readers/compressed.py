@@ -28,7 +28,6 @@ from pyvt.io.ffmpeg import (
     speakers_in,
     trimming,
 )
-from pyvt.io.kinds import KINDS
 from pyvt.io.readers.source import BLOCK_FRAMES, Source, damaged, unknown
 from pyvt.io.speakers import Speakers
 from pyvt.io.structure.survey import Part, Survey, cut_short
@@ -45,11 +44,8 @@ _LOSSLESS_DECODERS = "pcm_", "flac", "alac", "wavpack", "ape", "wmalossless", "t
 class CompressedSource(Source):
     """By default the file's main track. Later parts get the first one's rate and channels."""
 
-    file: Path
-
     def __init__(self, path: Path, file: Path, survey: Survey, track: int | None = None) -> None:
         super().__init__(path, file, survey)
-        self._kind = KINDS[survey.kind]
         if not survey.parts:
             raise unknown(path)
         try:
@@ -112,7 +108,7 @@ class CompressedSource(Source):
             raise damaged(self.path, f"or cut short ({error.strerror})") from error
 
     def _open(self, part: Part) -> InputContainer:
-        return open_container(self.file, self._kind.demuxer, part)
+        return open_container(self.file, self.kind.demuxer, part)
 
     def _part_blocks(
         self, container: InputContainer, part: Part, in_sync: bool
@@ -131,7 +127,7 @@ class CompressedSource(Source):
                 if count:
                     samples = np.frombuffer(memoryview(frame.planes[0]), np.float32)
                     yield samples[: count * self.channels].reshape(count, self.channels)
-        stated = container.duration if self._kind.states_length and not self.has_picture else 0
+        stated = container.duration if self.kind.states_length and not self.has_picture else 0
         if done / self.sample_rate < (stated or 0) / av.time_base - _SLACK_S:
             raise damaged(self.path, cut_short())
 

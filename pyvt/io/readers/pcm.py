@@ -13,7 +13,6 @@ import soundfile
 from pyvt._checks import Floats
 from pyvt.errors import FileError
 from pyvt.io.atomic import file_errors
-from pyvt.io.kinds import KINDS
 from pyvt.io.paths import open_file, system_name
 from pyvt.io.readers.source import BLOCK_FRAMES, Source, damaged, unknown
 from pyvt.io.speakers import Speakers, from_mask
@@ -60,7 +59,7 @@ class _SoundFileSource(Source):
             return ()
         from pyvt.io.ffmpeg import stated_speakers
 
-        return stated_speakers(self.file, KINDS[self.survey.kind].demuxer)
+        return stated_speakers(self)
 
     @contextmanager
     def _decoding(self) -> Iterator[None]:
@@ -115,7 +114,7 @@ class RunningSource(_SoundFileSource):
     def __init__(
         self,
         path: Path,
-        file: Path | None,
+        file: Path,
         survey: Survey,
         samples: Samples,
         read: Callable[[int], bytes],
@@ -141,7 +140,7 @@ class RunningSource(_SoundFileSource):
             with self._decoding(), self._open_run(run) as sound:
                 block = _floats(sound, sound.frames)
             done += len(run)
-            self.share = done / self.survey.parts[0].end if self.file else 0
+            self.share = done / self.survey.parts[0].end if self.survey.parts else 0
             yield block
 
 

@@ -37,16 +37,18 @@ def standard_input(rereadable: bool) -> Iterator[Source | Path]:
         raise FileError("can't read standard input: it is empty")
     is_wav = re.match(chunks.WAV, taken.getvalue(), re.DOTALL)
     header = chunks.read_header(read_and_keep) if is_wav and not rereadable else None
-    if header and header.is_for_libsndfile:
-        survey = Survey("WAV", [], chunks=header.chunks if header.dialect is chunks.RIFF else ())
-        with RunningSource(STDIN, None, survey, header.samples(0), _samples(header)) as source:
-            yield source
-        return
     with file_errors("keep a copy of", STDIN), draft_in(Path(tempfile.gettempdir())) as copy:
+        streams = header and header.is_for_libsndfile
         with copy.open("r+b") as file:
-            file.write(taken.getvalue())
-            shutil.copyfileobj(sys.stdin.buffer, file)
-        yield copy
+            file.write(taken.getvalue())  # Of a WAV that streams, the tags are read from here.
+            if not streams:
+                shutil.copyfileobj(sys.stdin.buffer, file)
+        if not (header and streams):
+            yield copy
+            return
+        survey = Survey("WAV", [], chunks=header.chunks if header.dialect is chunks.RIFF else ())
+        with RunningSource(STDIN, copy, survey, header.samples(0), _samples(header)) as source:
+            yield source
 
 
 def _read(size: int) -> bytes:

@@ -10,6 +10,7 @@ import numpy as np
 
 from pyvt._checks import Floats
 from pyvt.errors import DamagedError, FileError
+from pyvt.io.kinds import KINDS
 from pyvt.io.paths import as_argument
 from pyvt.io.speakers import Speakers
 from pyvt.io.structure.survey import Survey
@@ -21,7 +22,7 @@ BLOCK_FRAMES = 1 << 16
 class Source(ExitStack, ABC):
     """One track of audio, to be read once. It is a context manager.
 
-    `path` is its name in messages, and `file` is where its bytes are, unless they are in a pipe.
+    `path` is its name in messages, and `file` is where its bytes are: of a pipe, its header's.
     """
 
     sample_rate: int
@@ -34,9 +35,10 @@ class Source(ExitStack, ABC):
     start = Fraction(0)  # seconds: when the first block is heard, once it has been read
     share = 0.0  # of the file that has been read
 
-    def __init__(self, path: Path, file: Path | None, survey: Survey) -> None:
+    def __init__(self, path: Path, file: Path, survey: Survey) -> None:
         super().__init__()
         self.path, self.file, self.survey = path, file, survey
+        self.kind = KINDS[survey.kind]
 
     @property
     @abstractmethod

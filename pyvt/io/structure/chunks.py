@@ -184,11 +184,12 @@ def _survey_one(file: BinaryIO, start: int, end: int) -> Survey:
     # libsndfile takes the floats of an extensible Wave64 for integers, but not those of a WAV.
     is_misread = dialect.kind == "W64" and header.codec == EXTENSIBLE
     samples = header.samples(first) if is_unfinished or is_misread else None
+    chunks = chunks if dialect is RIFF else []
     if dialect.kind == "WAV" and header.codec in _MPEG_CODECS:
         frames = mpeg.MP3.survey(file, first, end if is_unfinished else min(last, end))
-        return frames._replace(kind="MP3 in WAV")
+        return frames._replace(kind="MP3 in WAV", chunks=chunks)
     kind = dialect.kind if header.is_for_libsndfile else f"compressed {dialect.kind}"
-    return Survey(kind, [Part(start, end)], samples, chunks=chunks if dialect is RIFF else ())
+    return Survey(kind, [Part(start, end)], samples, chunks=chunks)
 
 
 def _chunk_heads(

@@ -19,7 +19,6 @@ from av.stream import Discard, Stream
 
 from pyvt.io.encodings import CONTAINERS, Container
 from pyvt.io.ffmpeg import description, is_cover, is_picture
-from pyvt.io.kinds import KINDS
 from pyvt.io.stamp import STAMP_KEY
 from pyvt.io.writers import tags
 from pyvt.io.writers.encoders import Feed, encoded
@@ -32,6 +31,7 @@ _COVER_TYPES = {"mjpeg": "image/jpeg", "png": "image/png"}
 _MP4_TAGS = {"title", "artist", "album", "album_artist", "composer", "date", "comment", "genre"}
 _MP4_TAGS |= {"copyright", "description", "track", "disc", "creation_time", "location", "timecode"}
 _OPTIONS = {"AIFF": {"write_id3v2": "1"}, "AAC": {"write_id3v2": "1"}, "M4A": {"brand": "M4A "}}
+_APPLE_TAGS = "hvc1", "dvh1"  # of HEVC: Apple's players refuse FFmpeg's own choice
 _POLL_PACKETS = 64
 _FINEST_COARSE_TICK = Fraction(1, 999)  # seconds: longer ticks can't hold retimed frames
 
@@ -90,9 +90,7 @@ class _Mux:
         self.speed, self.zero, self.is_video = Fraction(1), Fraction(0), False
         if origin:
             source = origin.source
-            self.old = inputs.enter_context(
-                description(source.file, KINDS[source.survey.kind].demuxer)
-            )
+            self.old = inputs.enter_context(description(source))
             self.speed = Fraction(origin.speed).limit_denominator(10_000)
             self.is_video = source.has_picture and kind.holds_picture
             if self.is_video and len(source.survey.parts) > 1:
@@ -167,12 +165,8 @@ class _Mux:
                 raise UnwritableError("it can't hold this picture as it is; try .mkv") from error
             return None
         if isinstance(old, av.VideoStream) and isinstance(new, av.VideoStream):
-            if (
-                self.origin
-                and self.origin.source.format == "MP4"
-                and old.codec_tag in ("hvc1", "dvh1")
-            ):
-                new.codec_tag = old.codec_tag if self.kind.muxer in _MP4_MUXERS else new.codec_tag
+            if self.kind.muxer in _MP4_MUXERS and old.codec_tag in _APPLE_TAGS:
+                new.codec_tag = old.codec_tag
             if old.sample_aspect_ratio:
                 new.codec_context.sample_aspect_ratio = old.sample_aspect_ratio
             if old.average_rate:
@@ -188,7 +182,7 @@ class _Mux:
         if self.kind.muxer in _COVER_MUXERS:
             return self.output.add_stream_from_template(old, opaque=True)
         source = self.origin.source
-        with description(source.file, KINDS[source.survey.kind].demuxer) as container:
+        with description(source) as container:
             packets = container.demux(container.streams[old.index]) if container else iter(())
             cover = tags.Cover(media_type, bytes(next(packets, b"")))
         if self.kind.muxer == "ogg":

@@ -12,8 +12,7 @@ from pyvt._checks import Floats
 from pyvt.errors import FileError
 from pyvt.io.atomic import atomic_write, file_errors
 from pyvt.io.encodings import CONTAINERS
-from pyvt.io.kinds import KINDS
-from pyvt.io.paths import STDOUT
+from pyvt.io.paths import STDOUT, Poll
 from pyvt.io.readers.opening import open_audio
 from pyvt.io.readers.source import Source
 from pyvt.io.speakers import alike, usual
@@ -46,7 +45,7 @@ def save(
                 if track.encoding.format in wav.FORMATS and track.encoding.subtype in wav.CODECS:
                     return wav.write_wav(file, track, _chunks(track, origin))
                 _write(file, draft.parent, tracks, origin)
-            _check_draft(draft, tracks, inspect)
+            _check_draft(draft, tracks, inspect, origin.poll if origin else None)
     except UnwritableError as error:
         raise FileError(f"can't write {path} as {track}: {error}") from error
 
@@ -84,7 +83,7 @@ def _has_tags(source: Source) -> bool:
     from pyvt.io.ffmpeg import description, is_cover
     from pyvt.io.writers.tags import file_tags
 
-    with description(source.file, KINDS[source.survey.kind].demuxer) as old:
+    with description(source) as old:
         return bool(old and (file_tags(old) or old.chapters() or any(map(is_cover, old.streams))))
 
 
@@ -98,7 +97,7 @@ def _chunks(track: Track, origin: Origin | None) -> list[Chunk]:
     from pyvt.io.ffmpeg import description
     from pyvt.io.writers.tags import chapters, file_tags
 
-    with description(source.file, KINDS[source.survey.kind].demuxer) as old:
+    with description(source) as old:
         if old is None:
             return chunks
         markers = [
@@ -116,11 +115,13 @@ def _check_speakers(track: Track, found: Source | None = None) -> None:
         raise UnwritableError(f"it has no layout of {' '.join(track.layout)}; try .wav or .flac")
 
 
-def _check_draft(draft: Path, tracks: list[Track], inspect: Inspect | None) -> None:
+def _check_draft(
+    draft: Path, tracks: list[Track], inspect: Inspect | None, poll: Poll | None
+) -> None:
     """libsndfile hides errors in closing a file, and some formats hold only some rates."""
     lost = "is the disk full?" if tracks[0].written else "this format can't be empty; use .wav"
     try:
-        with open_audio(draft) as first:
+        with open_audio(draft, poll) as first:
             for track, found in zip(tracks, first.tracks(), strict=True):
                 if found.sample_rate != track.sample_rate:
                     raise UnwritableError(f"it would become {found.sample_rate} Hz; try .wav")
@@ -130,7 +131,9 @@ def _check_draft(draft: Path, tracks: list[Track], inspect: Inspect | None) -> N
                     inspect(blocks)
                 deque(blocks, maxlen=0)
         if inspect and found.subtype == "OPUS" and found.sample_rate < OPUS_RATES[-1]:
-            with open_audio(draft) as played:  # Players take 48 kHz, where its peaks are higher.
+            with open_audio(
+                draft, poll
+            ) as played:  # Players take 48 kHz, where its peaks are higher.
                 played.sample_rate = OPUS_RATES[-1]
                 inspect(played.blocks())
     except FileError as error:

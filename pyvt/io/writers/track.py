@@ -1,6 +1,6 @@
 """What a writer is given."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from pyvt import _checks
 from pyvt._checks import Floats
 from pyvt.errors import InvalidValueError
 from pyvt.io.encodings import Encoding
+from pyvt.io.paths import Poll
 from pyvt.io.readers.source import BLOCK_FRAMES, Source
 from pyvt.io.speakers import APPLE_7_1, Speakers, in_order, usual
 
@@ -24,14 +25,13 @@ class UnwritableError(Exception):
 class Origin(NamedTuple):
     """The file that an output takes its tags, markers and picture from.
 
-    Their times are divided by `speed`. `stamp` is stored apart from the user's tags. `poll` is
-    called while they are copied, and may raise to stop.
+    Their times are divided by `speed`. `stamp` is stored apart from the user's tags.
     """
 
     source: Source
     speed: float
     stamp: str
-    poll: Callable[[], None]
+    poll: Poll
 
 
 @dataclass
