@@ -76,10 +76,9 @@ class Job(NamedTuple):
         with opener(route.input, poll, rereadable=named_as_lossy(route.output)) as open_input:
             while ceiling_db > LOWEST_CEILING_DB:
                 with open_input() as source:
+                    origin = Origin(source, speed, stamp, poll)
                     try:
-                        self._write(
-                            route.output, Origin(source, speed, stamp, poll), ceiling_db, tell
-                        )
+                        self._write(route.output, origin, ceiling_db, tell)
                         return "written"
                     except _OvershootError as overshoot:
                         ceiling_db -= overshoot.db + MARGIN_DB

@@ -11,7 +11,7 @@ from pyvt.io.atomic import file_errors
 from pyvt.io.paths import open_file
 from pyvt.io.structure.survey import read_at, search
 
-STAMP_KEY = "pyvt"  # of its tag, or the name of its chunk
+STAMP_KEY = "pyvt"  # of its tag, where a format takes any key
 _PREFIX = "pyvt-stamp-"
 _DIGITS = 32
 _EDGE_BYTES = 1 << 25  # searched at each end of a file: more than its index, fonts and covers

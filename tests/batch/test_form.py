@@ -44,6 +44,7 @@ def test_tags_survive_and_the_batch_resumes(spoken, names):
     assert again.read_bytes().count(b"pyvt-stamp") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["flac", "ogg", "opus", "mp3"])
 def test_any_tag_a_cover_and_the_length_survive(spoken, suffix):
     ffmpeg("-f lavfi -i color=red:size=16x16 -frames 1 cover.png")
@@ -61,6 +62,18 @@ def test_a_tagged_vorbis_keeps_its_length(spoken, frames):
         file.write(np.resize(spoken[RATE:], frames))
     assert len(soundfile.read(convert("a.ogg", "b.ogg"))[0]) == frames
     assert len(pyvt.read(convert("a.ogg", "b.webm"))[0]) == frames
+
+
+@pytest.mark.parametrize("title", ["", "Take"])
+@pytest.mark.parametrize("subtype", ["ALAC_16", "ALAC_24"])
+def test_a_lossless_caf_keeps_its_length(spoken, title, subtype):
+    with soundfile.SoundFile("a.caf", "w", RATE, 1, subtype) as file:
+        if title:
+            file.title = title
+        file.write(spoken)
+    np.testing.assert_array_equal(pyvt.read(convert("a.caf", "b.caf", pyvt.Gain()))[0], spoken)
+    with soundfile.SoundFile("b.caf") as file:
+        assert (file.subtype, file.title) == (subtype, title)
 
 
 def test_an_m4a_keeps_its_cover():
@@ -111,6 +124,16 @@ def test_a_broadcast_wav_keeps_its_chunks_at_the_new_speed(broadcast, speed):
     assert tags_of("b.wav")["time_reference"] == str(3600 * RATE)
 
 
+def test_thousands_of_markers_leave_a_wav_readable(spoken):
+    labels = chunk(b"LIST", b"adtl" + 5000 * chunk(b"labl", b"\7\0\0\0A long label\0"))
+    cues = chunk(
+        b"cue ", struct.pack("<I", 5000) + 5000 * struct.pack("<II4s8xI", 7, 9, b"data", 9)
+    )
+    Path("a.wav").write_bytes(chunk(b"RIFF", Path("s.wav").read_bytes()[8:] + cues + labels))
+    assert len(soundfile.read(convert("a.wav", "b.wav"))[0]) == len(spoken)
+    assert Path("b.wav").read_bytes().endswith(cues + labels)
+
+
 @pytest.mark.parametrize("suffix", ["mp3", "opus", "flac", "mka"])
 def test_markers_become_chapters_and_back(broadcast, suffix):
     convert(convert("a.wav", f"b.{suffix}", FASTER), "c.wav", FASTER)
@@ -141,6 +164,7 @@ def test_the_bit_rate_is_kept(name, options):
     assert kbps(convert(made(name, options), f"b{name}")) == pytest.approx(kbps(name), rel=0.15)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["mp3", "m4a", "opus", "ogg"])
 @pytest.mark.parametrize("bitrate", ["40", "56k", "48000"])
 def test_the_bit_rate_can_be_set(cli, suffix, bitrate):

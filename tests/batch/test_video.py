@@ -68,6 +68,7 @@ def test_a_phones_trimmed_and_rotated_video_stays_so():
     assert likeness(decoded("b.mov"), decoded("a.mov")) > 0.97
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("suffix", "text"), [("mkv", "srt"), ("mp4", "mov_text")])
 @pytest.mark.parametrize("speed", [1, 1.25])
 def test_every_track_is_changed_and_all_follow_the_speed(spoken, suffix, text, speed):

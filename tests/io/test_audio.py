@@ -146,7 +146,12 @@ def test_every_subtype_is_faithful_or_refused(tmp_path, name):
             audio = gain * TONE[:4000]
             try:
                 pyvt.write(path, audio, rate, subtype=subtype)
-            except pyvt.Error:
+            except pyvt.Error:  # Only block codecs, and formats with few rates, may refuse.
+                assert not subtype.startswith(("PCM", "ALAC", "FLOAT")) or name in (
+                    "HTK",
+                    "SDS",
+                    "VOC",
+                )
                 continue
             found, found_rate = pyvt.read(path)
             found = found[: len(audio)]

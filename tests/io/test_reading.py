@@ -36,6 +36,7 @@ def test_what_libsndfile_reads_comes_out_the_same(data):
             np.testing.assert_allclose(audio, expected, atol=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options"),
     [
@@ -107,6 +108,7 @@ WAVS = {
     "a wrong RIFF size": lambda wav: sized(wav, len(wav) + 99, len(wav) - 44),
     "half a last sample": lambda wav: sized(wav, 36, 0) + b"\1",
     "an odd chunk": lambda wav: wav[:36] + b"note\3\0\0\0abc\0" + wav[36:],
+    "one without padding": lambda wav: wav[:36] + b"note\3\0\0\0abc" + wav[36:] + ID3V1,
     "a chunk after": lambda wav: wav + b"blob" + struct.pack("<I", 9 * len(NOISE)) + 9 * NOISE,
     "a cut in a later chunk": lambda wav: (
         sized(wav, len(wav) + 999, len(wav) - 44) + b"LIST\xff\3\0\0INFO"

@@ -140,7 +140,7 @@ class RunningSource(_SoundFileSource):
             with self._decoding(), self._open_run(run) as sound:
                 block = _floats(sound, sound.frames)
             done += len(run)
-            self.share = done / self.survey.parts[0].end if self.survey.parts else 0
+            self.share = done / self._samples.end if self._samples.end else 0
             yield block
 
 
@@ -154,4 +154,4 @@ class UnfinishedSource(RunningSource):
 
     def _next_run(self, size: int) -> bytes:
         with file_errors("read", self.path):
-            return self._content.read(size)
+            return self._content.read(min(size, max(0, self._samples.end - self._content.tell())))

@@ -47,7 +47,7 @@ def standard_input(rereadable: bool) -> Iterator[Source | Path]:
             yield copy
             return
         survey = Survey("WAV", [], chunks=header.chunks if header.dialect is chunks.RIFF else ())
-        with RunningSource(STDIN, copy, survey, header.samples(0), _samples(header)) as source:
+        with RunningSource(STDIN, copy, survey, header.samples(0, 0), _samples(header)) as source:
             yield source
 
 

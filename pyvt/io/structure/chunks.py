@@ -96,12 +96,13 @@ class Header(NamedTuple):
     @property
     def is_for_libsndfile(self) -> bool:
         if self.dialect.kind == "CAF":
-            return self.format[8:12] in _LIBSNDFILE_CAF_CODECS
+            codec, is_indexed = self.format[8:12], b"pakt" in dict(self.chunks)
+            return codec in _LIBSNDFILE_CAF_CODECS or (codec == b"alac" and is_indexed)
         return self.dialect.kind != "WAV" or self.codec in _LIBSNDFILE_CODECS
 
-    def samples(self, start: int) -> Samples:
+    def samples(self, start: int, end: int) -> Samples:
         block_bytes = self._wav_field(12) if self.dialect.format == b"fmt " else 1
-        return Samples(start, partial(_wrap, self), block_bytes or 1)
+        return Samples(start, end, partial(_wrap, self), block_bytes or 1)
 
     def _wav_field(self, offset: int) -> int:
         order = self.dialect.header[0]
@@ -181,12 +182,15 @@ def _survey_one(file: BinaryIO, start: int, end: int) -> Survey:
                 sound = next(search(file, rb"[^\0]", after, end), end)
                 rest = rest[:1] + read_at(file, sound, REST_BYTES)
             is_unfinished = is_unstated_audio(header, rest)
-    # libsndfile takes the floats of an extensible Wave64 for integers, but not those of a WAV.
+    last = end if is_unfinished else min(last, end)
+    # libsndfile takes the floats of an extensible Wave64 for integers, and misses the samples
+    # after a chunk that lacks its padding.
     is_misread = dialect.kind == "W64" and header.codec == EXTENSIBLE
-    samples = header.samples(first) if is_unfinished or is_misread else None
+    is_misread |= dialect is RIFF and (first - start) % 2 == 1
+    samples = header.samples(first, last) if is_unfinished or is_misread else None
     chunks = chunks if dialect is RIFF else []
     if dialect.kind == "WAV" and header.codec in _MPEG_CODECS:
-        frames = mpeg.MP3.survey(file, first, end if is_unfinished else min(last, end))
+        frames = mpeg.MP3.survey(file, first, last)
         return frames._replace(kind="MP3 in WAV", chunks=chunks)
     kind = dialect.kind if header.is_for_libsndfile else f"compressed {dialect.kind}"
     return Survey(kind, [Part(start, end)], samples, chunks=chunks)

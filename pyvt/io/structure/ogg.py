@@ -57,11 +57,11 @@ class _Link:
 
     @property
     def opus_rate(self) -> int | None:
-        """The lowest of Opus's rates that holds what was encoded."""
+        """The lowest of Opus's rates that holds what was encoded, as in libsndfile."""
         if not self.first.body.startswith(b"OpusHead"):
             return None
         original = _little(self.first.body[12:16])
-        return next((rate for rate in OPUS_RATES if 0 < original <= rate), OPUS_RATES[-1])
+        return next((rate for rate in OPUS_RATES if original <= rate), OPUS_RATES[-1])
 
 
 def survey(file: BinaryIO, start: int, end: int) -> Survey:

@@ -29,7 +29,7 @@ def survey_au(file: BinaryIO, start: int, end: int) -> Survey:
     def wrap(block: bytes) -> bytes:
         return head[:4] + struct.pack(f"{order}II", len(head), len(block)) + head[12:] + block
 
-    return Survey("AU", [Part(start, end)], None if size else Samples(start + offset, wrap))
+    return Survey("AU", [Part(start, end)], None if size else Samples(start + offset, end, wrap))
 
 
 def survey_nist(file: BinaryIO, start: int, end: int) -> Survey:

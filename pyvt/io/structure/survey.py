@@ -33,12 +33,13 @@ class Part(NamedTuple):
 
 
 class Samples(NamedTuple):
-    """Samples that run from `start` to the end of the file, whatever its header says.
+    """Samples that run from `start` to `end`, whatever their header says.
 
     `wrap` makes a sound file of any run of them that starts at a multiple of `block_bytes`.
     """
 
     start: int
+    end: int
     wrap: Callable[[bytes], bytes]
     block_bytes: int = 1
 

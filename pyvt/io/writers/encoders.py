@@ -98,7 +98,7 @@ def _from_soundfile(output: OutputContainer, track: Track, folder: Path, stack: 
     """PyAV has no libvorbis, and soundfile few tags: so one encodes, and the other repacks."""
     draft = stack.enter_context(draft_in(folder))
     with draft.open("r+b") as file:
-        write_sndfile(file, track)
+        write_sndfile(file, track, {})
     is_vorbis = track.encoding.subtype == "VORBIS"
     kind = KINDS["OGG" if is_vorbis else track.encoding.format]
     container = stack.enter_context(open_container(draft, kind.demuxer))

@@ -16,7 +16,6 @@ from pyvt.io.paths import STDOUT, Poll
 from pyvt.io.readers.opening import open_audio
 from pyvt.io.readers.source import Source
 from pyvt.io.speakers import alike, usual
-from pyvt.io.stamp import STAMP_KEY
 from pyvt.io.structure.chunks import KEPT
 from pyvt.io.structure.ogg import OPUS_RATES
 from pyvt.io.structure.survey import Chunk
@@ -68,8 +67,11 @@ def _write(file: BinaryIO, folder: Path, tracks: list[Track], origin: Origin | N
     is_soundfiles = name not in CONTAINERS or (name, subtype) == ("OGG", "VORBIS")
     has_speakers = tracks[0].speakers and name in (*TAGGED, "W64")
     has_more = has_speakers or (origin and name in TAGGED and _has_tags(origin.source))
+    tags = {"software": origin.stamp} if origin else {}
     if is_soundfiles and not has_more:
-        write_sndfile(file, tracks[0], origin.stamp if origin else "")
+        write_sndfile(file, tracks[0], tags)
+    elif origin and name == "CAF" and subtype.startswith("ALAC"):  # FFmpeg would cut its end off.
+        write_sndfile(file, tracks[0], _described(origin)[0] | tags)
     else:
         from pyvt.io.writers.muxed import write_muxed
 
@@ -91,20 +93,23 @@ def _chunks(track: Track, origin: Origin | None) -> list[Chunk]:
     """All that a WAV holds besides its audio."""
     if origin is None:
         return []
-    source, chunks = origin.source, [Chunk(STAMP_KEY.encode(), origin.stamp.encode() + b"\0")]
+    # The stamp goes into padding: SciPy warns of any chunk that it doesn't know.
+    source, chunks = origin.source, [Chunk(b"JUNK", origin.stamp.encode() + b"\0")]
     if source.survey.chunks:
         return chunks + wav_chunks.carried(list(source.survey.chunks), origin.speed)
+    return [*chunks, *wav_chunks.made_from(*_described(origin), track.sample_rate)]
+
+
+def _described(origin: Origin) -> tuple[dict[str, str], list[tuple[int, str]]]:
+    """Its tags, and each chapter's new start in milliseconds and its title."""
     from pyvt.io.ffmpeg import description
     from pyvt.io.writers.tags import chapters, file_tags
 
-    with description(source) as old:
+    with description(origin.source) as old:
         if old is None:
-            return chunks
-        markers = [
-            (chapter["start"] * track.sample_rate // 1000, chapter["metadata"].get("title", ""))
-            for chapter in chapters(old, origin.speed)
-        ]
-        return [*chunks, *wav_chunks.made_from(file_tags(old), markers)]
+            return {}, []
+        found = chapters(old, origin.speed)
+        return file_tags(old), [(c["start"], c["metadata"].get("title", "")) for c in found]
 
 
 def _check_speakers(track: Track, found: Source | None = None) -> None:
@@ -131,9 +136,8 @@ def _check_draft(
                     inspect(blocks)
                 deque(blocks, maxlen=0)
         if inspect and found.subtype == "OPUS" and found.sample_rate < OPUS_RATES[-1]:
-            with open_audio(
-                draft, poll
-            ) as played:  # Players take 48 kHz, where its peaks are higher.
+            # Players take 48 kHz, where its peaks are higher.
+            with open_audio(draft, poll) as played:
                 played.sample_rate = OPUS_RATES[-1]
                 inspect(played.blocks())
     except FileError as error:

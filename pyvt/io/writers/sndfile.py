@@ -3,6 +3,7 @@
 import io
 import os
 from bisect import bisect_left
+from collections.abc import Mapping
 from functools import cache
 from typing import BinaryIO
 
@@ -13,6 +14,7 @@ from pyvt.io.speakers import vorbis_order
 from pyvt.io.writers.track import Track, UnwritableError
 
 TAGGED = "AIFF", "CAF", "FLAC", "OGG"
+_TAGS = {"title", "artist", "album", "comment", "copyright", "date", "genre", "software"}
 _VORBIS = Encoding("OGG", "VORBIS")
 _MAX_VORBIS_RATE = 200_000  # Hz: beyond it libsndfile crashes
 _MAX_FLAC_RATE = 2**16 - 1  # Hz: beyond it FLAC states tens of Hz
@@ -21,8 +23,8 @@ _UNBOUNDED = "AU", "CAF", "FLAC", "OGG", "W64"
 MAX_BYTES = 2**32 - 1  # of the other formats
 
 
-def write_sndfile(file: BinaryIO, track: Track, stamp: str = "") -> None:
-    """`stamp` is stored as the name of the software. Vorbis always goes into an Ogg."""
+def write_sndfile(file: BinaryIO, track: Track, tags: Mapping[str, str]) -> None:
+    """It stores the few `tags` that soundfile knows. Vorbis always goes into an Ogg."""
     rate, level, order = track.sample_rate, None, None
     name, subtype = _VORBIS if track.encoding.subtype == "VORBIS" else track.encoding
     if name == "FLAC" and rate > _MAX_FLAC_RATE and rate % 10:
@@ -48,8 +50,9 @@ def write_sndfile(file: BinaryIO, track: Track, stamp: str = "") -> None:
         raise UnwritableError(f"{_cause(error)}; try .wav") from error
     try:
         with sound:
-            if stamp and name in TAGGED:
-                sound.software = stamp
+            for key, text in tags.items():
+                if text and key.lower() in _TAGS and name in TAGGED:
+                    setattr(sound, key.lower(), text)
             for block in track.samples():
                 sound.write(block if order is None else block.take(order, axis=1))
                 if name not in _UNBOUNDED and os.fstat(file.fileno()).st_size > MAX_BYTES:

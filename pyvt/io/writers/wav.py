@@ -34,18 +34,23 @@ _DS64 = struct.Struct("<QQQI")
 
 def write_wav(file: BinaryIO, track: Track, chunks: Iterable[Chunk], rewinds: bool = True) -> None:
     """It becomes RF64 if it outgrows 4 GB. Unless `file` `rewinds`, the sizes stay unknown."""
-    extras = b"".join(RIFF.pack(*chunk) for chunk in chunks)
-    header = _header(track, extras, track.frames)
+    extras = trailer = b""
+    for chunk in chunks:  # Many markers before the samples would keep libsndfile from them.
+        if rewinds and (chunk.name in (b"cue ", b"smpl") or chunk.content.startswith(b"adtl")):
+            trailer += RIFF.pack(*chunk)
+        else:
+            extras += RIFF.pack(*chunk)
+    header = _header(track, extras, trailer, track.frames)
     for block in track.samples():
         file.write(header)  # Only now, so that a bad input sends nothing down a pipe.
         header = b""
         file.write(_encoded(block, track))
     file.write(header)
     if rewinds:
-        file.write(bytes(track.written * _frame_bytes(track) % 2))
+        file.write(bytes(track.written * _frame_bytes(track) % 2) + trailer)
         end = file.tell()
         file.seek(0)
-        file.write(_header(track, extras, track.written))
+        file.write(_header(track, extras, trailer, track.written))
         file.seek(end)
     file.flush()
 
@@ -54,14 +59,14 @@ def _frame_bytes(track: Track) -> int:
     return track.channels * CODECS[track.encoding.subtype][1]
 
 
-def _header(track: Track, extras: bytes, frames: int | None) -> bytes:
+def _header(track: Track, extras: bytes, trailer: bytes, frames: int | None) -> bytes:
     """All before the samples. Its length doesn't depend on `frames`."""
     body = RIFF.pack(b"fmt ", _format(track))
     if not track.encoding.subtype.startswith("PCM"):
         body += RIFF.pack(b"fact", struct.pack("<I", min(frames or 0, _UNKNOWN)))
     body += extras + b"data"
     data_bytes = (frames or 0) * _frame_bytes(track)
-    riff_bytes = 8 + len(body) + data_bytes + data_bytes % 2
+    riff_bytes = 8 + len(body) + data_bytes + data_bytes % 2 + len(trailer)
     room = RIFF.pack(b"JUNK", bytes(_DS64.size))
     is_rf64 = track.encoding.format == "RF64" or riff_bytes + len(room) > MAX_RIFF_BYTES
     if track.frames is not None and not is_rf64:

@@ -36,16 +36,19 @@ def carried(chunks: list[Chunk], speed: float) -> list[Chunk]:
     return kept if speed == 1 else [Chunk(c.name, _retimed(c, speed)) for c in kept]
 
 
-def made_from(tags: Mapping[str, str], markers: list[tuple[int, str]]) -> Iterator[Chunk]:
-    """Chunks for another format's tags, and for its chapters' frames and titles."""
+def made_from(
+    tags: Mapping[str, str], markers: list[tuple[int, str]], sample_rate: int
+) -> Iterator[Chunk]:
+    """Chunks for another format's tags, and for its chapters' milliseconds and titles."""
     known = [(_INFO[key.lower()], text) for key, text in tags.items() if key.lower() in _INFO]
     if known:
         items = (RIFF.pack(name, text.encode() + b"\0") for name, text in known)
         yield Chunk(b"LIST", b"INFO" + b"".join(items))
     if markers:
         points, labels = struct.pack("<I", len(markers)), b"adtl"
-        for number, (frame, title) in enumerate(markers, 1):
-            points += struct.pack("<II4s8xI", number, _fitted(frame), b"data", _fitted(frame))
+        for number, (milliseconds, title) in enumerate(markers, 1):
+            frame = _fitted(milliseconds * sample_rate // 1000)
+            points += struct.pack("<II4s8xI", number, frame, b"data", frame)
             labels += RIFF.pack(b"labl", struct.pack("<I", number) + title.encode() + b"\0")
         yield from (Chunk(b"cue ", points), Chunk(b"LIST", labels))
 
