@@ -4,6 +4,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from pyvt import analysis, kernels
+from pyvt._version import VERSION as _VERSION
 from pyvt.embedding import get_include, get_library
 from pyvt.errors import Error, FileError, InvalidValueError, MissingExtraError, TrainingError
 from pyvt.io import read, write
@@ -52,7 +53,7 @@ else:
         return [*globals(), *_LAZY]
 
 
-__version__ = "0.1.0"
+__version__ = _VERSION
 
 __all__ = [
     "Chain",
