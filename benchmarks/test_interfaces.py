@@ -62,6 +62,28 @@ def test_fused_effects(figure):
     figure("three fused effects, over the dearest", f"{fused / max(apart):.2f}x", "under 1.5x")
 
 
+@pytest.mark.parametrize("sample_rate", [RATE, LIVE_RATE])
+def test_shared_analysis(figure, sample_rate):
+    audio, shifts = speech(10, sample_rate), [pyvt.PitchShift(n) for n in (-5, 3, 4, 7)]
+    *apart, mix = (seconds(partial(p, audio, sample_rate)) for p in [*shifts, pyvt.Mix(shifts)])
+    figure(
+        f"four PitchShifts in a Mix at {sample_rate / 1000:g} kHz, over one",
+        f"{mix / np.mean(apart):.2f}x",
+        "at most 2.2x",
+    )
+
+
+def test_opening_from_c(figure):
+    library, file, stream = ctypes.CDLL(pyvt.get_library()), voice().to_bytes(), ctypes.c_void_p()
+    arguments = file, ctypes.c_size_t(len(file)), LIVE_RATE, 2, ctypes.c_double(0)
+
+    def open_and_close():
+        assert library.pyvt_open_memory(*arguments, ctypes.byref(stream)) == 0
+        library.pyvt_close(stream)
+
+    figure("pyvt_open_memory with a voice", f"{1000 * seconds(open_and_close):.1f} ms")
+
+
 @pytest.mark.wide
 @pytest.mark.parametrize("name", PROCESSORS)
 def test_every_interface(figure, name):

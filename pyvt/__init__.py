@@ -13,6 +13,7 @@ from pyvt.processors.containers import Chain, Mix
 from pyvt.processors.effects import Gain, HighPass, Limiter, NoiseGate
 from pyvt.processors.function import Function
 from pyvt.processors.parameters import Parameter
+from pyvt.processors.speaker import Speaker
 from pyvt.processors.stream import Stream
 from pyvt.processors.stretch import TimeStretch
 from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, PitchShift, Whisper
@@ -20,6 +21,7 @@ from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, Pitc
 # These load on first use, which halves the time of `import pyvt`.
 if TYPE_CHECKING:
     from pyvt.batch import process_files
+    from pyvt.processors.calibration import calibrate
     from pyvt.processors.convert import Convert
     from pyvt.processors.export import export
     from pyvt.processors.presets import load_preset, save_preset
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 else:
     _LAZY = {
         "process_files": "pyvt.batch",
+        "calibrate": "pyvt.processors.calibration",
         "Convert": "pyvt.processors.convert",
         "export": "pyvt.processors.export",
         "load_preset": "pyvt.processors.presets",
@@ -77,12 +80,14 @@ __all__ = [
     "Parameter",
     "PitchShift",
     "Processor",
+    "Speaker",
     "Stream",
     "TimeStretch",
     "TrainingError",
     "Voice",
     "Whisper",
     "analysis",
+    "calibrate",
     "export",
     "get_include",
     "get_library",

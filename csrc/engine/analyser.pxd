@@ -5,6 +5,7 @@ from analysis.grid cimport MOST_POINTS
 from analysis.intake cimport Intake
 from analysis.marks cimport Marker
 from analysis.pitch cimport Tracker
+from analysis.speaker cimport Follower
 from base.arena cimport Arena
 from base.running cimport RunningMean
 
@@ -30,6 +31,7 @@ cdef struct Marks:
 cdef struct Analyser:
     Intake intake
     Tracker pitch
+    Follower follower
     Marks* marks  # a list
     Meter* meter  # NULL until envelopes are wanted
     Heard* ring

@@ -1,7 +1,5 @@
 """The one hop loop: it takes audio, and leaves each frame's analysis in a ring for any listener."""
 
-from libc.math cimport fabsf, log2f
-
 from analysis.envelope cimport meter_init, meter_measure
 from analysis.grid cimport grid_points
 from analysis.intake cimport intake_init, intake_reset, intake_take
@@ -9,14 +7,10 @@ from analysis.marks cimport marker_advance, marker_init, marker_reset
 from analysis.pitch cimport (
     hop_length, tracker_advance, tracker_f0, tracker_frame, tracker_init, tracker_reset
 )
+from analysis.speaker cimport follower_hear, follower_reset
 from base.arena cimport arena_state, arena_take
-from base.running cimport weigh_in
 from base.tape cimport tape_at
 from engine.schedule cimport Schedule, schedule_for
-
-cdef const float PITCH_MEMORY = 0.999  # a voiced hop's decay of the speaker's mean: 5 s of voicing
-cdef const float STRANGE_OCTAVES = 0.5  # from that mean: if it lasts, the speaker has changed
-cdef const float STRANGE_MEMORY = 0.98  # the decay while it lasts
 
 
 cdef void analyser_init(
@@ -57,6 +51,7 @@ cdef void analyser_reset(Analyser* self) noexcept nogil:
     cdef Marks* marks = self.marks
     intake_reset(&self.intake)
     tracker_reset(&self.pitch)
+    follower_reset(&self.follower)
     while marks:
         marker_reset(&marks.marker)
         marks = marks.next
@@ -79,7 +74,6 @@ cdef void analyser_run(
 
 cdef void analyse(Analyser* self) noexcept nogil:
     cdef Marks* marks = self.marks
-    cdef RunningMean speaker = analyser_frame(self, self.newest).speaker
     self.now += 1
     self.newest += 1
     tracker_advance(&self.pitch, tape_at(self.intake.mono, 0, self.now * self.hop))
@@ -88,17 +82,11 @@ cdef void analyse(Analyser* self) noexcept nogil:
         marks = marks.next
 
     cdef Heard* frame = analyser_frame(self, self.newest)
-    frame.f0, frame.speaker = tracker_f0(&self.pitch, self.newest), speaker
-    if frame.f0:
-        hear_pitch(&frame.speaker, frame.f0, tracker_frame(&self.pitch, self.newest).loudness)
+    frame.f0 = tracker_f0(&self.pitch, self.newest)
     if self.meter:
         meter_measure(
             self.meter, tape_at(self.intake.mono, 0, self.newest * self.hop), frame.f0,
             frame.envelope,
         )
-
-
-cdef void hear_pitch(RunningMean* mean, float f0, float loudness) noexcept nogil:
-    cdef float octaves = log2f(f0)
-    cdef bint strange = fabsf(octaves - mean.value) > STRANGE_OCTAVES
-    weigh_in(mean, octaves, loudness, STRANGE_MEMORY if strange else PITCH_MEMORY)
+    follower_hear(&self.follower, frame.f0, tracker_frame(&self.pitch, self.newest).loudness)
+    frame.speaker = self.follower.mean

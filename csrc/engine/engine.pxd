@@ -1,3 +1,4 @@
+from analysis.speaker cimport Follower
 from base.arena cimport Arena
 from engine.analyser cimport Analyser
 from engine.renderer cimport Renderer
@@ -11,6 +12,10 @@ cdef struct Engine:
     Analyser analyser
     Renderer* renderers  # a list
     int latency_hops
+    bint follows  # it gains from a rehearsal
+    bint only_listens
+    Follower rehearsed
+    Engine* next  # in its stream
 
 
 cdef extern nogil:

@@ -47,6 +47,8 @@ cdef void engine_process(Engine* self, const float* audio, Py_ssize_t frames) no
 cdef void play(void* context, Py_ssize_t start, int count) noexcept nogil:
     cdef Analyser* analyser = &(<Engine*>context).analyser
     cdef Renderer* renderer = (<Engine*>context).renderers
+    if (<Engine*>context).only_listens:
+        return
     cdef int channels = analyser.intake.audio.channels, filled = analyser.intake.filled
     cdef int played = (filled or analyser.hop) - count
     while renderer:

@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t
 
 from base.control cimport MOST_PARAMETERS, Control
+from base.reader cimport Reader
 from base.running cimport RunningMean
 from engine.analyser cimport Heard
 
@@ -25,8 +26,11 @@ cdef struct Transform:
     # whenever a value moves.
     void (*reshape)(Transform* self, const double* values, Frame* frame) noexcept nogil
     void (*reset)(Transform* self) noexcept nogil  # any of these three may be NULL
+    bint (*follows)(const double* values) noexcept nogil  # whether it needs the speaker; or NULL
     bint breathes, exact  # it may set `Frame.breath`; `Frame.exactness`
 
+    bint calibrated  # it was given a speaker
+    RunningMean known  # the first's stands in for the analyser's speaker, unless its weight is 0
     Control* controls
     int control_count
     double values[MOST_PARAMETERS]  # those of `cascade_tune`
@@ -34,6 +38,9 @@ cdef struct Transform:
 
 
 cdef extern nogil:
+    double read_pitch(Reader* reader) noexcept
+    void cascade_calibrate(Transform* first, Transform* transform, double speaker_hz) noexcept
+    bint cascade_follows(const Transform* first) noexcept
     void cascade_reset(Transform* first) noexcept
     float cascade_pitch(Transform* first, float f0, RunningMean speaker, double time) noexcept
     bint cascade_tune(Transform* first, double time) noexcept

@@ -6,10 +6,44 @@ That goes for the speaker's mean pitch too, so no transform has to follow the sp
 from libc.math cimport exp2f, log2f
 from libc.string cimport memcpy
 
+from analysis.pitch cimport MAX_F0_HZ, MIN_F0_HZ
 from base.control cimport control_at
+from base.reader cimport read_number, require
+from base.realtime cimport load_number
 from base.rows cimport clamp
 
 cdef const float MOST_OCTAVES = 16.6  # above 1 Hz: a cascade's shifts could compound to infinity
+cdef const float CERTAIN = 1e9  # hops of voicing that a calibration counts for
+
+
+cdef double read_pitch(Reader* reader) noexcept nogil:
+    """A mean pitch in Hz, or 0 for none."""
+    cdef double hz = read_number(reader, 0, MAX_F0_HZ)
+    return hz if require(reader, not hz or hz >= MIN_F0_HZ) else 0
+
+
+cdef void cascade_calibrate(
+    Transform* first, Transform* transform, double speaker_hz
+) noexcept nogil:
+    """One person speaks into a cascade, so the first calibration holds for all of it."""
+    transform.calibrated = speaker_hz != 0
+    if speaker_hz and not first.known.weight:
+        first.known = RunningMean(log2f(speaker_hz), 0, CERTAIN)
+
+
+cdef bint cascade_follows(const Transform* transform) noexcept nogil:
+    """Whether, as its parameters are now, it needs the analyser's speaker."""
+    cdef double values[MOST_PARAMETERS]
+    cdef int i
+    if transform.known.weight:
+        return False
+    while transform:
+        for i in range(transform.control_count):
+            values[i] = load_number(transform.controls[i].parameter)
+        if transform.follows and transform.follows(values):
+            return True
+        transform = transform.next
+    return False
 
 
 cdef void cascade_reset(Transform* transform) noexcept nogil:
@@ -43,6 +77,8 @@ cdef float cascade_pitch(
     """The F0 that is wanted at sample `time`."""
     cdef double values[MOST_PARAMETERS]
     cdef int i
+    if transform and transform.known.weight:
+        speaker = transform.known
     while transform:
         if transform.shift:
             for i in range(transform.control_count):
@@ -73,6 +109,8 @@ cdef Frame cascade_reshape(
     cdef Frame frame
     frame.index, frame.f0, frame.speaker, frame.envelope = index, heard.f0, heard.speaker, envelope
     frame.breath = frame.exactness = 0
+    if transform.known.weight:
+        frame.speaker = transform.known
     memcpy(envelope, heard.envelope, sizeof(heard.envelope))
     while transform:
         if transform.reshape:

@@ -5,7 +5,8 @@ A stage's `delay` is the latency before it, by which its controls must wait for 
 
 from analysis.pitch cimport hop_length
 from base.control cimport control_init
-from engine.engine cimport HISTORY_HOPS, Engine, engine_new
+from engine.engine cimport HISTORY_HOPS, engine_new
+from engine.transform cimport cascade_calibrate, cascade_follows
 from graph.delay cimport delay_new
 from graph.effect cimport Effect
 from graph.kinds cimport FOREIGN, MIX, VOICE, Spec
@@ -42,6 +43,7 @@ cdef Node* build_stage(
     if stage.spec.kind.role == MIX:
         return build_mix(self, stage, delay, shared)
     if stage.spec.kind.role == FOREIGN:
+        self.after_foreign = True
         return stage.spec.foreign
     cdef Effect* effect = stage.spec.kind.effect(self.arena, self.plan.sample_rate, self.channels)
     if effect:
@@ -74,6 +76,7 @@ cdef Transform* build_cascade(Builder* self, const Stage* stage, Py_ssize_t dela
             return NULL
         end[0].controls = take_controls(self, spec, delay, memory)
         end[0].control_count = spec.kind.parameter_count
+        cascade_calibrate(first, end[0], spec.speaker_hz)
         if not rest:
             return first
         end, spec, rest = &end[0].next, rest.spec, rest.next
@@ -86,6 +89,11 @@ cdef Node* build_pass(
     cdef Engine* engine = shared[0] if shared else NULL
     if not engine:
         engine = engine_new(self.arena, self.plan.sample_rate, self.channels, self.plan.hops)
+        if engine:
+            engine.next, self.engines = self.engines, engine
+    if self.arena.failed:
+        return NULL
+    engine.follows |= cascade_follows(cascade) and not self.after_foreign
     if not shared:
         return pass_new(self.arena, engine, cascade)
     shared[0] = engine

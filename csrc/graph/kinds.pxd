@@ -31,6 +31,7 @@ cdef struct Spec:  # a processor, as a stream is made from it
     const Kind* kind
     double* values  # its parameters', which the stream follows
     const void* settings
+    double speaker_hz  # the speaker's mean pitch, or 0 to measure it
     Spec* members  # a container's, as a list
     Spec* next
     Node* foreign  # the host's own code

@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t, uint64_t
 from base.arena cimport Arena
 from base.control cimport Control
 from base.header cimport pyvt_stream
+from engine.engine cimport Engine
 from graph.kinds cimport Spec
 from graph.node cimport Node
 
@@ -12,6 +13,7 @@ cdef struct Stream:  # zeros, before it is opened
     bint is_hosts  # to close
     Arena arena
     Node* nodes
+    Engine* engines  # a list of those among them
     Control* controls
     Py_ssize_t least_latency
     int64_t time  # frames taken

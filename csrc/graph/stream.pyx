@@ -23,7 +23,7 @@ cdef int stream_open(
 ) noexcept nogil:
     """Returns a status. What `spec` points to must outlive the stream."""
     cdef Arena* arena = &self.arena
-    cdef Builder builder = Builder(arena, Plan(sample_rate, 0, 0), channels, NULL)
+    cdef Builder builder = Builder(arena, Plan(sample_rate, 0, 0), channels, NULL, NULL, False)
     cdef const Stage* series = fuse(arena, spec)
     cdef Py_ssize_t count = count_parameters(spec)
     cdef pyvt_parameter* table = <pyvt_parameter*>arena_take(arena, count * sizeof(pyvt_parameter))
@@ -36,6 +36,7 @@ cdef int stream_open(
         return PYVT_LATENCY_TOO_SHORT
     list_parameters(arena, spec, "", table)
     self.nodes = build(&builder, series)
+    self.engines = builder.engines
     if arena.failed:
         return PYVT_NO_MEMORY
     self.face = pyvt_stream(

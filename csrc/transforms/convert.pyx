@@ -3,7 +3,7 @@
 Its value is the amount, and its settings are a voice's block: see docs/voice-format.md.
 """
 
-from libc.math cimport exp2f, log2f
+from libc.math cimport M_LN2, exp2f, log2f
 from libc.stdint cimport INT64_MIN, int64_t
 from libc.string cimport memcpy
 
@@ -83,18 +83,28 @@ cdef void reset(Transform* transform) noexcept nogil:
         self.mapping.reset(self.mapping)
 
 
+cdef inline float to_source(const Convert* self, const RunningMean* speaker) noexcept nogil:
+    """Octaves from a calibrated speaker's mean to the one that was trained on."""
+    return self.model.line.source / M_LN2 - speaker.value if self.transform.calibrated else 0
+
+
 cdef float shift(
     const Transform* transform, const double* values, float octaves, const RunningMean* speaker
 ) noexcept nogil:
-    return values[0] * line_shift(&(<const Convert*>transform).model.line, octaves)
+    cdef const Convert* self = <const Convert*>transform
+    cdef float offset = to_source(self, speaker)
+    return values[0] * (offset + line_shift(&self.model.line, octaves + offset))
 
 
-cdef const float* predicted_change(Convert* self, const Frame* frame) noexcept nogil:
+cdef const float* predicted_change(Convert* self, Frame* frame) noexcept nogil:
     cdef float* change = self.changes[frame.index & (KEPT_FRAMES - 1)]
+    cdef Frame as_source
     cdef int i
     if frame.index > self.newest:
         self.newest = frame.index
-        self.mapping.predict(self.mapping, frame, change)
+        as_source = frame[0]
+        as_source.f0 *= exp2f(to_source(self, &frame.speaker))
+        self.mapping.predict(self.mapping, &as_source, change)
         for i in range(self.band):
             change[i] = clamp(change[i] - frame.envelope[i], -MOST_CHANGE, MOST_CHANGE)
     return change

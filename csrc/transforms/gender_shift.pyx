@@ -1,6 +1,6 @@
 """GenderShift: pitch and formants move as far as the speaker's mean pitch asks.
 
-Its value is the amount, and its setting is 1 for female or 0 for male.
+Its value is the amount. Its settings are 1 for female or 0 for male, and a pitch to go to or 0.
 """
 
 from libc.math cimport exp2f, expf, log2f
@@ -8,7 +8,7 @@ from libc.math cimport exp2f, expf, log2f
 from base.reader cimport read_int, read_room
 from base.rows cimport clamp
 from base.running cimport RunningMean
-from engine.transform cimport Frame, insist
+from engine.transform cimport Frame, insist, read_pitch
 from transforms.warping cimport Warping, warping_new, warping_scale
 
 cdef const float MALE_HZ = 100, FEMALE_HZ = 215  # clear of the overlap
@@ -18,17 +18,24 @@ cdef const float FULL_TRACT_OCTAVES = 0.65  # of pitch shift, from which formant
 cdef const float TRUST_HOPS = 15  # of voicing, after which the speaker's mean counts by half
 
 
+cdef struct Settings:
+    bint female
+    double pitch_hz
+
+
 cdef struct GenderShift:
     Warping warping
     float goal, other  # log2 of the wanted gender's F0, and of the other's
     float direction
+    float asked  # log2 of the pitch to go to in place of `goal`, or 0
 
 
 cdef const void* gender_shift_read(Reader* reader) noexcept nogil:
-    cdef bint* female = <bint*>read_room(reader, sizeof(bint))
-    if female:
-        female[0] = read_int(reader, 0, 1)
-    return female
+    cdef Settings* settings = <Settings*>read_room(reader, sizeof(Settings))
+    if settings:
+        settings.female = read_int(reader, 0, 1)
+        settings.pitch_hz = read_pitch(reader)
+    return settings
 
 
 cdef Transform* gender_shift_new(
@@ -39,24 +46,36 @@ cdef Transform* gender_shift_new(
     if not self:
         return NULL
     self.goal, self.other, self.direction = log2f(MALE_HZ), log2f(FEMALE_HZ), -1
-    if (<const bint*>settings)[0]:
+    if (<const Settings*>settings).pitch_hz:
+        self.asked = log2f((<const Settings*>settings).pitch_hz)
+    if (<const Settings*>settings).female:
         self.goal, self.other, self.direction = self.other, self.goal, 1
     transform.shift, transform.reshape, transform.exact = shift, reshape, True
+    transform.follows = follows
     return transform
 
 
-cdef float distance(const GenderShift* self, const RunningMean* speaker) noexcept nogil:
-    """Octaves to the goal. The first syllable says little, so the speaker starts out as typical of
-    the other gender."""
+cdef bint follows(const double* values) noexcept nogil:
+    return values[0] != 0
+
+
+cdef float usual(const GenderShift* self, const RunningMean* speaker) noexcept nogil:
+    """The first syllable says little, so the speaker starts out as typical of the other gender."""
     cdef float heard = speaker.weight * expf(-speaker.loudness)
-    cdef float octaves = self.other + (speaker.value - self.other) * heard / (heard + TRUST_HOPS)
-    return clamp(self.direction * (self.goal - octaves), 0, MOST_OCTAVES)
+    return self.other + (speaker.value - self.other) * heard / (heard + TRUST_HOPS)
+
+
+cdef float distance(const GenderShift* self, const RunningMean* speaker) noexcept nogil:
+    """Octaves to the goal, or 0 from beyond it."""
+    return clamp(self.direction * (self.goal - usual(self, speaker)), 0, MOST_OCTAVES)
 
 
 cdef float shift(
     const Transform* transform, const double* values, float octaves, const RunningMean* speaker
 ) noexcept nogil:
     cdef const GenderShift* self = <const GenderShift*>transform
+    if self.asked:
+        return values[0] * (self.asked - usual(self, speaker))
     return values[0] * self.direction * distance(self, speaker)
 
 

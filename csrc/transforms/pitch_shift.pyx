@@ -7,8 +7,12 @@ from base.running cimport RunningMean
 cdef Transform* pitch_shift_new(Arena* arena, const void* settings, int sample_rate) noexcept nogil:
     cdef Transform* self = <Transform*>arena_take(arena, sizeof(Transform))
     if self:
-        self.shift = shift
+        self.shift, self.follows = shift, follows
     return self
+
+
+cdef bint follows(const double* values) noexcept nogil:
+    return values[1] != 1
 
 
 cdef float shift(

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from pyvt._checks import Floats
 from pyvt.batch.routes import Route
-from pyvt.batch.stamps import is_whole, leaves, stamp_for
+from pyvt.batch.stamps import is_whole, stamp_for
 from pyvt.errors import Error, FileError
 from pyvt.io.atomic import make_parent
 from pyvt.io.encodings import LOSSY, Encoding, named_as_lossy
@@ -18,7 +18,7 @@ from pyvt.io.readers.source import Source
 from pyvt.io.stamp import stamp_in
 from pyvt.io.writers.alike import write_alike
 from pyvt.io.writers.track import Origin, peak_of
-from pyvt.processors.base import Processor
+from pyvt.processors.base import Processor, leaves
 from pyvt.processors.effects import Limiter
 from pyvt.processors.stretch import TimeStretch
 

@@ -8,7 +8,6 @@ import hashlib
 import io
 import os
 import pickle
-from collections.abc import Iterator
 from pathlib import Path
 
 from pyvt._version import VERSION
@@ -18,15 +17,6 @@ from pyvt.io.paths import STDIN, Poll, open_file
 from pyvt.io.readers.opening import open_audio
 from pyvt.io.stamp import as_stamp
 from pyvt.processors.base import Processor, python_code
-
-
-def leaves(processor: Processor) -> Iterator[Processor]:
-    """Each processor inside that holds no others."""
-    if isinstance(processor, Chain | Mix):
-        for member in processor:
-            yield from leaves(member)
-    else:
-        yield processor
 
 
 def settings_digest(processor: Processor, *options: object) -> bytes:

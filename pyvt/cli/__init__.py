@@ -18,7 +18,19 @@ from pyvt.errors import Error
 from pyvt.io.atomic import without_drafts
 
 # In the order of the help page. Each module is imported only when its command is needed.
-COMMANDS = ["demo", "train", "convert", "apply", "live", "evaluate", "listen", "papers", "info"]
+COMMANDS = [
+    "demo",
+    "train",
+    "convert",
+    "apply",
+    "live",
+    "calibrate",
+    "export",
+    "evaluate",
+    "listen",
+    "papers",
+    "info",
+]
 # The status that shells give a program stopped by Ctrl-C.
 INTERRUPTED = 128 + signal.SIGINT
 

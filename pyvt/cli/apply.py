@@ -5,7 +5,7 @@ import click
 
 import pyvt
 from pyvt.cli.batch import batch_options, run_batch
-from pyvt.cli.options import effect_options, effects
+from pyvt.cli.options import chain_of, effect_options, settings_files
 from pyvt.io.encodings import named_as_audio
 
 
@@ -15,9 +15,11 @@ from pyvt.io.encodings import named_as_audio
 @click.option("--speed", type=float, metavar="S", help="From 0.25 to 4. The pitch is kept.")
 def apply(
     gender: str | None,
+    pitch_hz: float | None,
     pitch: float | None,
     formant: float | None,
     presets: tuple[Path, ...],
+    speaker: Path | None,
     speed: float | None,
     **batch: Any,
 ) -> int:
@@ -31,14 +33,14 @@ def apply(
       pyvt apply me.wav -o higher.wav --pitch 4 --formant 1.1
       pyvt apply alice/ -o deeper/ --gender male --format flac
     """
-    chain = pyvt.Chain(effects(gender, pitch, formant, presets))
+    chain = chain_of(None, 1, gender, pitch_hz, pitch, formant, presets, speaker)
     if speed is not None:
         chain.append(pyvt.TimeStretch(speed))
     if not (chain or _changes_form(**batch)):
         raise click.UsageError(
             "no effect was given: add --pitch, --formant, --gender, --preset or --speed"
         )
-    return run_batch(chain, protect=presets, **batch)
+    return run_batch(chain, protect=settings_files(None, presets, speaker), **batch)
 
 
 def _changes_form(

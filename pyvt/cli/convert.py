@@ -3,16 +3,16 @@ from typing import Any
 
 import click
 
-import pyvt
 from pyvt.cli.batch import batch_options, run_batch
-from pyvt.cli.options import PATH, amount_option
+from pyvt.cli.options import PATH, amount_option, chain_of, settings_files, speaker_option
 
 
 @click.command()
 @click.argument("voice", type=PATH)
 @batch_options
 @amount_option
-def convert(voice: Path, amount: float, **batch: Any) -> int:
+@speaker_option
+def convert(voice: Path, amount: float, speaker: Path | None, **batch: Any) -> int:
     """Convert recordings with a trained voice.
 
     Each INPUT is a file or a folder of speech by the voice's source speaker, or - for standard
@@ -23,4 +23,5 @@ def convert(voice: Path, amount: float, **batch: Any) -> int:
       pyvt convert bob.pyvt me.wav -o as-bob.wav
       pyvt convert bob.pyvt alice/ -o as-bob/ --jobs 4
     """
-    return run_batch(pyvt.Convert(pyvt.Voice.load(voice), amount), protect=[voice], **batch)
+    [converter] = chain_of(voice, amount, speaker=speaker)
+    return run_batch(converter, protect=settings_files(voice, speaker=speaker), **batch)

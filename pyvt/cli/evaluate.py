@@ -38,8 +38,8 @@ def evaluate(
     """
     if report:  # Find out before the long work that the page can't be made.
         import_extra("matplotlib", "plot")
-        protect_inputs([voice, source, target], [report])
-        make_parent(page_path(report))
+        protect_inputs([voice, source, target], [page_path(report)])
+        make_parent(report)
     result = with_progress(
         evaluation.evaluate, pyvt.Voice.load(voice), source, target, latency_ms=latency_ms
     )

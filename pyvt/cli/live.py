@@ -2,7 +2,6 @@ import contextlib
 import os
 import sys
 import time
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -12,7 +11,7 @@ import pyvt
 from pyvt._checks import Floats
 from pyvt._extras import import_extra
 from pyvt.cli.messages import complain, say
-from pyvt.cli.options import PATH, amount_option, effect_options, effects, latency_option
+from pyvt.cli.options import PATH, amount_option, chain_of, effect_options, latency_option
 
 REPORT_SECONDS = 0.5  # how often to look for dropouts: a bad patch takes few lines
 
@@ -39,8 +38,6 @@ def _device(context: click.Context, option: click.Parameter, text: str | None) -
     help="The devices' buffers. Raise it if there are dropouts.",
 )
 def live(
-    voice: Path | None,
-    amount: float,
     latency_ms: float | None,
     list_devices: bool,
     microphone: int | str | None,
@@ -62,8 +59,7 @@ def live(
     if list_devices:
         say(*(str(sounddevice.query_devices()).splitlines() or ["there are no audio devices"]))
         return
-    converted = [pyvt.Convert(pyvt.Voice.load(voice), amount)] if voice else []
-    chain = pyvt.Chain([*converted, *effects(**wanted), pyvt.Limiter()])
+    chain = pyvt.Chain([*chain_of(**wanted), pyvt.Limiter()])
     try:
         source = sounddevice.query_devices(microphone, "input")
         sink = sounddevice.query_devices(speakers, "output")

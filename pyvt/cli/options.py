@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,6 +8,7 @@ import click
 
 import pyvt
 from pyvt.io.paths import as_argument, open_file
+from pyvt.processors.base import leaves
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,8 +42,12 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
+speaker_option = click.option(
+    "--speaker", type=PATH, metavar="FILE", help="Who speaks, as pyvt calibrate measured them."
+)
 effect_options = together(
     click.option("--gender", type=click.Choice(["female", "male"]), help="Shift towards it."),
+    click.option("--pitch-hz", type=float, metavar="HZ", help="The mean pitch for --gender."),
     click.option("--pitch", type=float, metavar="N", help="Semitones, from -24 to 24."),
     click.option("--formant", type=float, metavar="R", help="Formant ratio, from 0.5 to 2."),
     click.option(
@@ -53,20 +58,44 @@ effect_options = together(
         metavar="FILE",
         help="A chain saved by save_preset. Repeat it for several in a row.",
     ),
+    speaker_option,
 )
 
 
-def effects(
-    gender: str | None, pitch: float | None, formant: float | None, presets: tuple[Path, ...]
-) -> list[pyvt.Processor]:
-    """The processors that `effect_options` ask for, in the order in which they run."""
+def chain_of(
+    voice: Path | None = None,
+    amount: float = 1,
+    gender: str | None = None,
+    pitch_hz: float | None = None,
+    pitch: float | None = None,
+    formant: float | None = None,
+    presets: Sequence[Path] = (),
+    speaker: Path | None = None,
+) -> pyvt.Chain:
+    """What a voice and `effect_options` ask for, in the order in which they run."""
+    if pitch_hz is not None and gender is None:
+        raise click.UsageError("--pitch-hz goes with --gender")
     wanted: list[tuple[Callable[[Any], pyvt.Processor], object]] = [
-        (pyvt.GenderShift, gender),
+        (lambda path: pyvt.Convert(pyvt.Voice.load(path), amount), voice),
+        (lambda to: pyvt.GenderShift(to, pitch_hz=pitch_hz), gender),
         (pyvt.PitchShift, pitch),
         (pyvt.FormantShift, formant),
         *((_preset, path) for path in presets),
     ]
-    return [make(value) for make, value in wanted if value is not None]
+    chain = pyvt.Chain(make(value) for make, value in wanted if value is not None)
+    if speaker is not None:
+        known = pyvt.Speaker.load(speaker)
+        for leaf in leaves(chain):
+            if hasattr(leaf, "speaker"):
+                leaf.speaker = known
+    return chain
+
+
+def settings_files(
+    voice: Path | None = None, presets: Sequence[Path] = (), speaker: Path | None = None, **_: Any
+) -> list[Path]:
+    """Those that `chain_of` reads, which no output may replace."""
+    return [path for path in (voice, *presets, speaker) if path]
 
 
 def is_voice(path: Path) -> bool:

@@ -5,10 +5,8 @@ import click
 import pyvt
 from pyvt.cli.messages import say
 from pyvt.cli.options import PATH, jobs_option
+from pyvt.cli.outputs import check_output
 from pyvt.cli.progress import with_progress
-from pyvt.io.atomic import make_parent, writable
-from pyvt.io.paths import protect_inputs
-from pyvt.io.readers.opening import holds_audio
 from pyvt.voices.training import METHODS
 
 
@@ -33,15 +31,7 @@ def train(source: Path, target: Path, output: Path, method: str, jobs: int) -> N
     Example:
       pyvt train alice/ bob/ -o bob.pyvt
     """
-    # Find out before the long work that its result can't be saved.
-    protect_inputs([source, target], [output])
-    make_parent(output)
-    replaced = writable(output)
-    if replaced.exists() and (replaced.suffix.lower() != ".pyvt" or holds_audio(replaced)):
-        try:
-            pyvt.Voice.load(replaced)
-        except pyvt.FileError:
-            raise pyvt.FileError(f"{output} exists and isn't a voice: use another name") from None
+    check_output(output, [source, target], "a voice", pyvt.Voice.load, ".pyvt")
     voice = with_progress(pyvt.train, source, target, method=method, jobs=jobs)
     voice.save(output)
     say(*str(voice.report).splitlines(), f"Wrote {output}")

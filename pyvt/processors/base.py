@@ -3,6 +3,7 @@
 import copy
 import itertools
 import math
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar, Literal
 
@@ -18,6 +19,7 @@ from pyvt.processors.parameters import Configurable
 from pyvt.processors.stream import Stream, laid_out
 
 PIECE_SECONDS = 8  # of one channel in one native call, after which Ctrl-C is answered
+INTEGER_SCALE = 100  # a peak 40 dB over full scale is no hot mix, but integers held as floats
 
 
 class Processor(Configurable):
@@ -84,7 +86,7 @@ class Processor(Configurable):
             results = list(snapshot._aligned(pieces, rate, channels, latency_ms))
             result = _joined(results, channels, "F" if channels_first else "C")
         else:  # straight into one array: a second would cost a third as much as shifting the pitch
-            stream = snapshot._offline_stream(rate, channels, latency_ms)
+            stream, pieces = snapshot._offline_stream(pieces, rate, channels, latency_ms)
             result, done = np.empty((len(array) + stream.latency, channels), np.float32), 0
             for piece in itertools.chain(pieces, [_silence(stream)]):
                 done += len(stream.process(piece, result[done : done + len(piece)]))
@@ -195,17 +197,27 @@ class Processor(Configurable):
         if self._offline_only:
             bounded = (np.clip(block, -MAX_SAMPLE, MAX_SAMPLE) for block in blocks)
             return self._render(bounded, sample_rate, channels, latency_ms)
-        return _without_delay(self._offline_stream(sample_rate, channels, latency_ms), blocks)
+        return _without_delay(*self._offline_stream(blocks, sample_rate, channels, latency_ms))
 
-    def _offline_stream(self, sample_rate: int, channels: int, latency_ms: float | None) -> Stream:
-        latency_ms = math.inf if latency_ms is None else latency_ms
-        return Stream(self, self._spec(sample_rate, channels), sample_rate, channels, latency_ms)
+    def _offline_stream(
+        self, blocks: Iterator[Floats], sample_rate: int, channels: int, latency_ms: float | None
+    ) -> tuple[Stream, Iterator[Floats]]:
+        """A stream for the blocks, and the blocks again: with no bound on its latency, it first
+        hears their opening, if that tells it anything."""
+        bound_ms = math.inf if latency_ms is None else latency_ms
+        stream = Stream(self, self._spec(sample_rate, channels), sample_rate, channels, bound_ms)
+        opening = stream._rehearse(blocks) if latency_ms is None else []
+        return stream, itertools.chain(opening, blocks)
+
+
+def leaves(processor: Processor) -> Iterator[Processor]:
+    """Each processor inside that holds no others."""
+    return processor._leaves()
 
 
 def python_code(processor: Processor) -> Processor | None:
     """The first processor inside that runs a user's code."""
-    leaves = processor._leaves()
-    return next((leaf for leaf in leaves if type(leaf).open is not Processor.open), None)
+    return next((p for p in leaves(processor) if type(p).open is not Processor.open), None)
 
 
 def _checked_result(name: str, shape: tuple[int, ...], values: ArrayLike) -> Floats:
@@ -238,7 +250,7 @@ def _checked_pieces(
     blocks: Iterable[NDArray[Any]], sample_rate: int, channels: int, channels_first: bool
 ) -> Iterator[Floats]:
     """Each block as one or more pieces, converted only as they are needed."""
-    position, step = 0, PIECE_SECONDS * sample_rate // channels
+    position, step, warned = 0, PIECE_SECONDS * sample_rate // channels, False
     for block in blocks:
         frames = _checks.as_frames(block, channels_first)
         if frames.shape[1] != channels:
@@ -248,7 +260,16 @@ def _checked_pieces(
             )
         for start in range(0, len(frames) or 1, step):
             piece = _checks.audio_frames(frames[start : start + step])
-            _checks.finite("audio", piece, position)
+            peak = max(piece.max(initial=0), -piece.min(initial=0))
+            if not math.isfinite(peak):
+                _checks.finite("audio", piece, position)
+            if peak > INTEGER_SCALE and not warned:
+                warned = True
+                warnings.warn(
+                    f"audio has a peak of {peak:.0f}, and full scale is 1: if these floats hold "
+                    "16-bit values, divide them by 32768",
+                    stacklevel=3,
+                )
             position += len(piece)
             yield piece
 

@@ -33,5 +33,10 @@ class BuiltIn(Processor):
         """Its kind, and its settings as the core reads them."""
         return Block(self._kind)
 
+    @property
+    def _speaker_hz(self) -> float:
+        """The mean pitch of its `speaker`, or 0."""
+        return getattr(getattr(self, "speaker", None), "pitch_hz", 0)
+
     def _spec(self, sample_rate: int, channels: int) -> Spec:
-        return Spec.leaf(self._block(), self._parameters)
+        return Spec.leaf(self._block(), self._parameters, self._speaker_hz)

@@ -10,6 +10,7 @@ from pyvt._native import Block
 from pyvt.errors import InvalidValueError
 from pyvt.processors.built_in import BuiltIn, CoreParameter
 from pyvt.processors.parameters import Setting
+from pyvt.processors.speaker import Speaker, speaker_setting
 from pyvt.voices.voice import Voice
 
 
@@ -25,6 +26,8 @@ class Convert(BuiltIn):
     """Makes the source speaker that `voice` was trained on sound like its target.
 
     `amount` morphs from the input itself (0) to the target (1). It belongs first in a chain.
+    With `speaker`, from `calibrate`, that speaker's mean pitch goes to the target's, in place of
+    the one heard in training.
 
     Examples
     --------
@@ -33,9 +36,10 @@ class Convert(BuiltIn):
 
     voice = Setting(_voice)
     amount = CoreParameter()
+    speaker = speaker_setting()
 
-    def __init__(self, voice: Voice, amount: float = 1) -> None:
-        self.voice, self.amount = voice, amount
+    def __init__(self, voice: Voice, amount: float = 1, *, speaker: Speaker | None = None) -> None:
+        self.voice, self.amount, self.speaker = voice, amount, speaker
 
     def _block(self) -> Block:
         return cast(Block, self.voice.block)
@@ -47,6 +51,8 @@ class Convert(BuiltIn):
     def _render(
         self, blocks: Iterator[Floats], sample_rate: int, channels: int, latency_ms: float | None
     ) -> Iterator[Floats]:
+        if self.speaker:
+            raise InvalidValueError("a paper() voice follows its paper, and takes no speaker")
         audio = np.concatenate(list(blocks))
         changes = len(audio) and self.amount
         yield self.voice.model.render(audio, sample_rate, self.amount) if changes else audio

@@ -44,4 +44,4 @@ def _records(processor: Processor, depth: int) -> list[bytes]:
         return [start + _blocks.ints(len(processor)), *inner]
     if processor._offline_only or not isinstance(processor, BuiltIn):
         raise InvalidValueError(f"{processor!r} works offline only: export the chain without it")
-    return [start + _blocks.sized(processor._block().data)]
+    return [start + _blocks.doubles(processor._speaker_hz) + _blocks.sized(processor._block().data)]

@@ -1,7 +1,7 @@
 """Validated attributes, declared once in a class's body."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
 from pyvt import _checks
 from pyvt._native import Parameters
@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 class Attribute(Generic[T]):
     name: str
+    optional = False
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -55,15 +56,18 @@ class Setting(Attribute[T]):
     """Any other value, which reaches new streams only.
 
     `check(name, value)` raises or returns what to keep. Copies share it, so it must not change.
+    One that is `optional` is left out of the `repr` and of presets while it is None.
     """
 
-    def __init__(self, check: Callable[[str, Any], T]) -> None:
-        self.check = check
+    def __init__(self, check: Callable[[str, Any], T], optional: bool = False) -> None:
+        self.check, self.optional = check, optional
 
     def read(self, instance: "Configurable") -> T:
         try:
             value: T = vars(instance)[self.name]
         except KeyError:
+            if self.optional:
+                return cast(T, None)
             raise AttributeError(self.name) from None
         return value
 
@@ -102,7 +106,10 @@ class Configurable:
         super().__setattr__(name, value)
 
     def _values(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self._attributes}
+        values = {name: getattr(self, name) for name in self._attributes}
+        return {
+            n: v for n, v in values.items() if v is not None or not self._attributes[n].optional
+        }
 
     def __getstate__(self) -> object:
         """The usual state, but with parameters of its own even for a shallow copy."""

@@ -4,23 +4,21 @@ Presets come from strangers: they name types from one fixed table, and their siz
 """
 
 import base64
-import json
 from typing import Any
 
-from pyvt import _checks
 from pyvt.errors import FileError, InvalidValueError
-from pyvt.io.atomic import PathLike, as_path, atomic_write, file_errors
+from pyvt.io.atomic import PathLike
+from pyvt.processors import documents
 from pyvt.processors.base import Processor
 from pyvt.processors.containers import Chain, Container, Mix
 from pyvt.processors.convert import Convert
 from pyvt.processors.effects import Gain, HighPass, Limiter, NoiseGate
+from pyvt.processors.speaker import Speaker
 from pyvt.processors.stretch import TimeStretch
 from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, PitchShift, Whisper
 from pyvt.voices.voice import Voice
 
-FORMAT = "pyvt-preset"
 VERSION = 1
-MAX_BYTES = 32 << 20  # room for several voices; parsed JSON takes many times its size
 MAX_PROCESSORS = 256  # each allocates buffers in every stream
 MAX_DEPTH = 16  # containers within containers: far from any limit on recursion
 MAX_STRETCH = 16  # times the length: a row of TimeStretches would soon fill any disk
@@ -46,12 +44,9 @@ def save_preset(processor: Processor, path: PathLike) -> None:
     --------
     >>> pyvt.save_preset(pyvt.Chain([pyvt.PitchShift(4), pyvt.Limiter()]), "higher.json")
     """
-    preset = {"format": FORMAT, "version": VERSION, "processor": _encoded(processor)}
-    _Reader().processor(preset["processor"])  # never write what can't be read
-    content = (json.dumps(preset, indent=2) + "\n").encode()
-    _check_size(len(content))
-    with atomic_write(path) as draft:
-        draft.write_bytes(content)
+    entry = _encoded(processor)
+    _Reader().processor(entry)  # never write what can't be read
+    documents.save(path, "preset", VERSION, {"processor": entry})
 
 
 def load_preset(path: PathLike) -> Processor:
@@ -61,37 +56,9 @@ def load_preset(path: PathLike) -> Processor:
     --------
     >>> chain = pyvt.load_preset("higher.json")
     """
-    with file_errors("read", path), as_path(path).open("rb") as file:
-        content = file.read(MAX_BYTES + 1)
-    try:
-        _check_size(len(content))
-        preset = json.loads(content, object_pairs_hook=_without_repeats)
-        if not isinstance(preset, dict) or preset.get("format") != FORMAT:
-            raise InvalidValueError(f'it lacks "format": "{FORMAT}"')
-        version = _checks.integer('"version"', preset.get("version"), 1, 9999)
-        if version > VERSION:
-            raise FileError(
-                f"{path} is a version {version} preset from a newer pyvt, and this one reads up to "
-                f"version {VERSION}: upgrade pyvt"
-            )
-        return _Reader().processor(preset.get("processor"))
-    except (ValueError, TypeError, OverflowError, RecursionError) as error:
-        raise FileError(
-            f"{path} is not a pyvt preset, or is damaged ({error!s:.300}): "
-            "correct it, or save it again"
-        ) from error
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise InvalidValueError(f"a preset may take at most {MAX_BYTES >> 20} MB")
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    entries = dict(pairs)
-    if len(entries) < len(pairs):
-        raise InvalidValueError(f"a key comes twice among {[key for key, _ in pairs]}")
-    return entries
+    return documents.load(
+        path, "preset", VERSION, lambda preset: _Reader().processor(preset.get("processor"))
+    )
 
 
 def _encoded(processor: Processor) -> dict[str, Any]:
@@ -103,6 +70,8 @@ def _encoded(processor: Processor) -> dict[str, Any]:
     if isinstance(processor, Container):
         return {"type": name, "processors": [_encoded(member) for member in processor]}
     values = processor._values()
+    if "speaker" in values:
+        values["speaker"] = vars(values["speaker"])
     if "voice" in values:  # taken out and put back, so that the readable values come first
         values["voice"] = base64.b64encode(values.pop("voice").to_bytes(core=False)).decode()
     return {"type": name, **values}
@@ -135,6 +104,8 @@ class _Reader:
             if not isinstance(options["processors"], list):
                 raise InvalidValueError(f'the "processors" of a {name} must be a list')
             options["processors"] = [self.processor(e, depth + 1) for e in options["processors"]]
+        if isinstance(options.get("speaker"), dict):
+            options["speaker"] = Speaker(**options["speaker"])
         if "voice" in options:
             options["voice"] = self.voice(options["voice"])
         processor = kind(**options)
@@ -152,5 +123,5 @@ class _Reader:
         except FileError as error:
             raise InvalidValueError(str(error)) from error
         self.voice_bytes += len(voice.to_bytes(core=False))  # a stranger's may be compressed
-        _check_size(self.voice_bytes)
+        documents.check_size("preset", self.voice_bytes)
         return voice

@@ -8,12 +8,14 @@ from pyvt._native import MAX_KNOTS, Block
 from pyvt.errors import InvalidValueError
 from pyvt.processors.built_in import BuiltIn, CoreParameter
 from pyvt.processors.parameters import Setting
+from pyvt.processors.speaker import Speaker, checked_pitch, speaker_setting
 
 
 class PitchShift(BuiltIn):
     """Moves the pitch by `semitones`, from -24 to 24, and keeps the formants.
 
     `range_ratio`, from 0 to 4, scales the intonation about the speaker's mean: 0 is a monotone.
+    That mean is measured as they speak, unless `speaker`, from `calibrate`, gives it.
 
     Examples
     --------
@@ -22,9 +24,12 @@ class PitchShift(BuiltIn):
 
     semitones = CoreParameter()
     range_ratio = CoreParameter()
+    speaker = speaker_setting()
 
-    def __init__(self, semitones: float = 0, range_ratio: float = 1) -> None:
-        self.semitones, self.range_ratio = semitones, range_ratio
+    def __init__(
+        self, semitones: float = 0, range_ratio: float = 1, *, speaker: Speaker | None = None
+    ) -> None:
+        self.semitones, self.range_ratio, self.speaker = semitones, range_ratio, speaker
 
 
 class FormantShift(BuiltIn):
@@ -92,11 +97,17 @@ def _gender(name: str, value: object) -> str:
     return value
 
 
+def _goal(name: str, value: object) -> float | None:
+    return None if value is None else checked_pitch(name, value)
+
+
 class GenderShift(BuiltIn):
     """Moves pitch and formants to where a typical "female" or "male" voice has them.
 
     It adapts to the speaker's mean pitch, so a voice that is there already hardly changes.
     `amount` runs from 0, the input itself, through 1 to 1.5, which exaggerates.
+    `pitch_hz` is the mean pitch to go to, up or down, in place of the typical one. `speaker`, from
+    `calibrate`, gives the speaker's mean, which is then not measured.
 
     Examples
     --------
@@ -105,12 +116,22 @@ class GenderShift(BuiltIn):
 
     to = Setting(_gender)
     amount = CoreParameter()
+    pitch_hz = Setting(_goal, optional=True)
+    speaker = speaker_setting()
 
-    def __init__(self, to: str, amount: float = 1) -> None:
-        self.to, self.amount = to, amount
+    def __init__(
+        self,
+        to: str,
+        amount: float = 1,
+        *,
+        pitch_hz: float | None = None,
+        speaker: Speaker | None = None,
+    ) -> None:
+        self.to, self.amount, self.pitch_hz, self.speaker = to, amount, pitch_hz, speaker
 
     def _block(self) -> Block:
-        return Block(self._kind, _blocks.ints(self.to == "female"))
+        settings = _blocks.ints(self.to == "female") + _blocks.doubles(self.pitch_hz or 0)
+        return Block(self._kind, settings)
 
 
 class Whisper(BuiltIn):

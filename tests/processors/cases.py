@@ -14,6 +14,7 @@ from pyvt import (
     Mix,
     NoiseGate,
     PitchShift,
+    Speaker,
     TimeStretch,
     Whisper,
 )
@@ -43,6 +44,9 @@ NATIVE = VOICE | {
     "empty Chain": lambda voice: Chain(),
     "nested effects": lambda voice: Chain(
         [NoiseGate(), Mix([Gain(-3), Chain([Limiter(), Mix([HighPass(), Limiter()])])])]
+    ),
+    "calibrated": lambda voice: Chain(
+        [Convert(voice(), speaker=Speaker(130)), GenderShift("female", pitch_hz=180)]
     ),
     "harmony": lambda voice: Mix(
         [PitchShift(4), Chain([PitchShift(-5), FormantShift(0.9), Gain(-3)]), Mix([Whisper(0.2)])]

@@ -131,3 +131,30 @@ def test_another_function_reaches_new_streams_only():
     function.fn = lambda block, _: -block
     assert stream.process([1.0]) == 1
     assert function.stream(8_000).process([1.0]) == -1
+
+
+def test_floats_at_integer_scale_get_one_warning():
+    audio = noise(200_000, level=20_000)
+    with pytest.warns(UserWarning, match="32768") as caught:
+        pyvt.Gain()(audio, 8_000)
+    assert [warning.filename for warning in caught] == [__file__]
+    with pytest.warns(UserWarning, match="32768"):
+        list(pyvt.Gain().process_blocks([audio], 8_000))
+
+
+@pytest.mark.filterwarnings("error")
+def test_hot_floats_and_integers_get_none():
+    for audio in noise(100, level=10), noise(100, level=20_000).astype(np.int16):
+        assert pyvt.Gain()(audio, 8_000).any()
+
+
+@pytest.mark.parametrize("after", [[], [pyvt.TimeStretch(2)]])
+@pytest.mark.parametrize("channels_first", [False, True])
+def test_a_long_call_returns_to_python_every_few_seconds_of_audio(after, channels_first):
+    """Only there is Ctrl-C answered."""
+    lengths, audio = [], np.zeros((60 * 8_000, 2), np.float32)
+    tap = pyvt.Function(lambda block, _: lengths.append(len(block)) or block)
+    chain = pyvt.Chain([tap, *after])
+    chain(audio.T if channels_first else audio, 8_000, channels_first=channels_first)
+    assert max(lengths) <= 5 * 8_000
+    assert sum(lengths) == len(audio)

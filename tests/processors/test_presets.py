@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import pyvt
-from pyvt.processors import presets
+from pyvt.processors import documents
 from tests.processors.broken import Jumps
 from tests.processors.cases import NATIVE, OFFLINE_ONLY
 from tests.processors.signals import speech
@@ -125,7 +125,7 @@ def test_a_missing_file(path):
 
 def test_size_is_bounded(voice, path, monkeypatch):
     pyvt.save_preset(pyvt.Convert(voice), path)
-    monkeypatch.setattr(presets, "MAX_BYTES", path.stat().st_size - 1)
+    monkeypatch.setattr(documents, "MAX_BYTES", path.stat().st_size - 1)
     with pytest.raises(pyvt.FileError, match="at most"):
         pyvt.load_preset(path)
     with pytest.raises(pyvt.InvalidValueError, match="at most"):
@@ -134,6 +134,6 @@ def test_size_is_bounded(voice, path, monkeypatch):
 
 def test_voices_count_at_their_unpacked_size(voice, path, monkeypatch):
     pyvt.save_preset(pyvt.Mix([pyvt.Convert(voice)] * 2), path)
-    monkeypatch.setattr(pyvt.Voice, "to_bytes", lambda _, core: bytes(presets.MAX_BYTES // 2 + 1))
+    monkeypatch.setattr(pyvt.Voice, "to_bytes", lambda _, core: bytes(documents.MAX_BYTES // 2 + 1))
     with pytest.raises(pyvt.FileError, match="at most 32 MB"):
         pyvt.load_preset(path)

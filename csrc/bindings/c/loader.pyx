@@ -8,6 +8,7 @@ from base.reader cimport (
     read_bytes, read_int, read_number, read_room, read_version, reader_finish, refuse, require
 )
 from bindings.c.zip cimport zip_holds, zip_member
+from engine.transform cimport read_pitch
 from graph.kinds cimport CHAIN, FOREIGN, MIX, kind_named
 
 cdef const int MOST_NAME = 64  # bytes
@@ -60,6 +61,7 @@ cdef Spec* read_processor(Reader* reader, int depth, int* count) noexcept nogil:
                 return NULL
             end = &end[0].next
         return spec
+    spec.speaker_hz = read_pitch(reader)
     cdef int size = read_int(reader, 0, INT_MAX)
     cdef const unsigned char* bytes = read_bytes(reader, size)
     cdef Reader settings = Reader(bytes, size if bytes else 0, reader.arena, reader.status)

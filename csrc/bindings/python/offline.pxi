@@ -54,7 +54,7 @@ def transform_frames(Spec spec not None, int source_rate, const float[::1] signa
     cdef Control* controls = <Control*>arena_take(
         &memory.arena, spec.core.kind.parameter_count * sizeof(Control)
     )
-    cdef Builder builder = Builder(&memory.arena, Plan(source_rate, 0, 0), 1, controls)
+    cdef Builder builder = Builder(&memory.arena, Plan(source_rate, 0, 0), 1, controls, NULL, False)
     cdef Stage stage = Stage(&spec.core, NULL, NULL)
     cdef replay.Replay core
     core.cascade, core.frames = build_cascade(&builder, &stage, 0), count

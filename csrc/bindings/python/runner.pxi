@@ -5,6 +5,7 @@ from libc.stdint cimport uintptr_t
 from libc.string cimport strcmp
 
 from base.realtime cimport LOUDEST
+from graph.rehearsal cimport end_rehearsal, rehearse
 from graph.stream cimport Stream, stream_enter, stream_leave, stream_open, stream_reset, stream_run
 
 MAX_SAMPLE = LOUDEST
@@ -138,6 +139,27 @@ cdef class Runner:
         with nogil:
             stream_run(&self.core, &frames[0, 0], &frames[0, 0], frames.shape[0])
         self.release()
+
+    def _rehearse(self, pieces):
+        """Hear enough `(frames, channels)` pieces to know the speaker, and return those."""
+        cdef const float[:, ::1] frames
+        cdef bint done = rehearse(&self.core, NULL, 0, NULL)
+        cdef Callback callback
+        heard = []
+        for callback in self.spec.callbacks:
+            callback.resting = True
+        while not done and (piece := next(pieces, None)) is not None:
+            frames = piece
+            self.claim()
+            with nogil:
+                done = rehearse(&self.core, &frames[0, 0], frames.shape[0], self.scratch)
+            self.release()
+            heard.append(piece if done else piece.copy())  # its owner may fill it with the next
+        if heard:
+            end_rehearsal(&self.core)
+        for callback in self.spec.callbacks:
+            callback.resting = False
+        return heard
 
     cdef bint process_arrays(self, block, out) except -1:
         """Process them as they lie, if that can be done."""

@@ -75,11 +75,11 @@ cdef class Spec:
     cdef list callbacks  # those in this tree
 
     @staticmethod
-    def leaf(Block block not None, Parameters parameters not None):
+    def leaf(Block block not None, Parameters parameters not None, double speaker_hz=0):
         cdef Spec self = Spec()
         self.parts, self.callbacks = (block, parameters), []
         self.core.kind, self.core.settings = block.core, block.settings
-        self.core.values = &parameters.values[0]
+        self.core.values, self.core.speaker_hz = &parameters.values[0], speaker_hz
         return self
 
     @staticmethod
@@ -116,6 +116,7 @@ cdef class Callback:
     cdef object open_state, function
     cdef list errors  # the stream's
     cdef int channels
+    cdef bint resting  # during a rehearsal
 
     def __init__(self, open_state, int channels):
         self.open_state, self.channels = open_state, channels
@@ -142,7 +143,7 @@ cdef class Callback:
 cdef void process_callback(Node* node, float* audio, Py_ssize_t frames) noexcept with gil:
     cdef Callback self = <Callback>(<CallbackNode*>node).owner
     try:
-        if not self.errors:
+        if not (self.errors or self.resting):
             self.process(audio, frames)
     except BaseException as error:
         self.errors.append(error)
@@ -153,7 +154,7 @@ cdef void process_callback(Node* node, float* audio, Py_ssize_t frames) noexcept
 cdef void reset_callback(Node* node) noexcept with gil:
     cdef Callback self = <Callback>(<CallbackNode*>node).owner
     try:
-        if not self.errors:
+        if not (self.errors or self.resting):
             self.function = self.call(self.open_state, ())
     except BaseException as error:
         self.errors.append(error)

@@ -125,8 +125,9 @@ class CompressedSource(Source):
                 count = int(min(frame.samples, most - done))
                 done += count
                 if count:
-                    samples = np.frombuffer(memoryview(frame.planes[0]), np.float32)
-                    yield samples[: count * self.channels].reshape(count, self.channels)
+                    # NumPy interleaves them several times as fast as FFmpeg does.
+                    planes = (memoryview(plane) for plane in frame.planes)
+                    yield np.stack([np.frombuffer(p, np.float32, count) for p in planes], axis=1)
         stated = container.duration if self.kind.states_length and not self.has_picture else 0
         if done / self.sample_rate < (stated or 0) / av.time_base - _SLACK_S:
             raise damaged(self.path, cut_short())
@@ -170,9 +171,8 @@ class CompressedSource(Source):
     def _conformed(self, frames: Iterable[AudioFrame], in_sync: bool) -> Iterator[AudioFrame]:
         """Frames of one form, as floats with this source's rate and channels."""
         options = {"rematrix_maxval": "1", **(_IN_SYNC if in_sync else {})}
-        packed = "flt" if self.channels > 1 else "fltp"  # Mono then mostly passes through.
         resampler = av.AudioResampler(
-            packed, self._layout, self.sample_rate, BLOCK_FRAMES * in_sync, options, threads=1
+            "fltp", self._layout, self.sample_rate, BLOCK_FRAMES * in_sync, options, threads=1
         )
         for frame in frames:
             yield from resampler.resample(frame)

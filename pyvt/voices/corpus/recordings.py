@@ -96,6 +96,18 @@ def pair_recordings(
     return pairs, sorted(left_out)
 
 
+def list_recordings(speech: Speech, sample_rate: int | None = None) -> list[Recording]:
+    """Those in a folder, or every one of a list: a file that was named must be usable."""
+    if folder := _as_folder(speech):
+        return list(_by_stem(folder, folder.name)[0].values())
+    left_out: list[LeftOut] = []
+    items = enumerate(_as_list("speech", speech))
+    found = [_from_item(item, f"speech[{i}]", sample_rate, left_out) for i, item in items]
+    if left_out:
+        raise FileError(f"a recording can't be used{_example(left_out)}")
+    return list(filter(None, found))
+
+
 def _example(left_out: list[LeftOut]) -> str:
     return " ({}: {})".format(*left_out[-1]) if left_out else ""
 

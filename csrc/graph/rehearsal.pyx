@@ -1,0 +1,57 @@
+"""Lets a stream hear a recording's opening before it is played, so that its first word is right.
+
+It stops at the end of a step, so where the recording's blocks are cut changes nothing.
+"""
+
+from libc.math cimport expf
+
+from analysis.speaker cimport follower_rewind
+from base.running cimport RunningMean
+from engine.analyser cimport analyser_frame
+from engine.engine cimport Engine
+from graph.stream cimport stream_reset, stream_run
+
+cdef const int STEP_FRAMES = 1024  # `scratch` holds as many
+cdef const int MOST_SECONDS = 30  # which the caller has to keep, to play them afterwards
+cdef const float ENOUGH_HOPS = 400  # of voicing: two seconds, or about a sentence
+
+
+cdef bint has_heard_enough(const Stream* stream) noexcept nogil:
+    cdef const Engine* engine = stream.engines
+    cdef RunningMean speaker
+    while engine:
+        speaker = analyser_frame(&engine.analyser, engine.analyser.newest).speaker
+        if engine.follows and speaker.weight * expf(-speaker.loudness) < ENOUGH_HOPS:
+            return stream.time >= MOST_SECONDS * stream.face.sample_rate
+        engine = engine.next
+    return True
+
+
+cdef bint rehearse(
+    Stream* stream, const float* audio, Py_ssize_t frames, float* scratch
+) noexcept nogil:
+    """Returns whether it needs no more."""
+    cdef Py_ssize_t count
+    while stream.time % STEP_FRAMES or not has_heard_enough(stream):
+        if not frames:
+            return False
+        stream.engines.only_listens = not stream.engines.next  # no other hears its voices
+        count = min(frames, STEP_FRAMES - stream.time % STEP_FRAMES)
+        stream_run(stream, audio, scratch, count)
+        audio, frames = audio + count * stream.face.channels, frames - count
+    return True
+
+
+cdef void end_rehearsal(Stream* stream) noexcept nogil:
+    """Forget all but the speaker."""
+    cdef Engine* engine = stream.engines
+    while engine:
+        engine.rehearsed, engine.only_listens = engine.analyser.follower, False
+        engine = engine.next
+    stream_reset(stream)
+    engine = stream.engines
+    while engine:
+        if engine.follows:
+            engine.analyser.follower = engine.rehearsed
+            follower_rewind(&engine.analyser.follower)
+        engine = engine.next

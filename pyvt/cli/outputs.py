@@ -1,0 +1,30 @@
+"""Guards the one file that a command makes."""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import pyvt
+from pyvt.io.atomic import make_parent, writable
+from pyvt.io.paths import protect_inputs
+from pyvt.io.readers.opening import holds_audio
+
+
+def check_output(
+    output: Path,
+    inputs: Iterable[Path],
+    noun: str,
+    load: Callable[[Path], object] | None,
+    suffix: str | None = None,
+) -> None:
+    """Find out before the work that its result can't be saved, or would replace another kind of
+    file. An old one is of this kind if it loads, or if it has the kind's own `suffix`."""
+    protect_inputs(inputs, [output])
+    make_parent(output)
+    old = writable(output)
+    if not old.exists() or (old.suffix.lower() == suffix and not holds_audio(old)):
+        return
+    with contextlib.suppress(pyvt.FileError):
+        if load and load(old):
+            return
+    raise pyvt.FileError(f"{output} exists and isn't {noun}: use another name")
