@@ -5,6 +5,7 @@
 
 import os
 import shlex
+import struct
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -18,8 +19,9 @@ from setuptools.modified import newer_group
 SOURCES = Path("csrc")
 MODULE, BINDINGS = "pyvt._native.core", SOURCES / "bindings/python/core.pyx"
 CORE = sorted(set(SOURCES.rglob("*.pyx")) - {BINDINGS})
-HEADERS = [*SOURCES.rglob("*.h"), Path("pyvt/include/pyvt.h"), Path("setup.py")]
-INCLUDE = [str(SOURCES / "base"), "pyvt/include"]
+WEIGHTS, EMBEDDED = list(SOURCES.rglob("*.f32")), Path("build/weights")
+HEADERS = [*SOURCES.rglob("*.h"), *WEIGHTS, Path("pyvt/include/pyvt.h"), Path("setup.py")]
+INCLUDE = [str(SOURCES / "base"), "pyvt/include", str(EMBEDDED)]
 MACROS = [("Py_LIMITED_API", "0x030B0000")]
 # Neither -march=native nor -ffast-math: leaf loops pick their instructions when they load, and fast
 # math changes the whole process's arithmetic.
@@ -54,6 +56,16 @@ def generated(modules: dict[str, Path]) -> list[str]:
     return [extension.sources[0] for extension in extensions]
 
 
+def embed(weights: Path) -> None:
+    """Write a header that holds a file's floats."""
+    values = [value.hex() for (value,) in struct.iter_unpack("<f", weights.read_bytes())]
+    EMBEDDED.mkdir(parents=True, exist_ok=True)
+    (EMBEDDED / f"{weights.name}.h").write_text(
+        f"enum {{ {weights.stem}_count = {len(values)} }};\n"
+        f"static const _Alignas(64) float {weights.stem}_f32[] = {{{','.join(values)}}};\n"
+    )
+
+
 class BuildExt(build_ext):
     @cached_property
     def objects(self) -> list[str]:
@@ -61,6 +73,8 @@ class BuildExt(build_ext):
         modules = {".".join(p.relative_to(SOURCES).with_suffix("").parts): p for p in CORE}
         if any(extension.name == MODULE for extension in self.extensions):
             modules = {MODULE: BINDINGS} | modules
+        for weights in WEIGHTS:
+            embed(weights)
         with ThreadPoolExecutor(os.cpu_count()) as threads:
             return list(threads.map(self.compiled, generated(modules)))
 

@@ -5,13 +5,14 @@ cdef enum:
 
 
 cdef struct Levels:  # zeros make a fresh one
-    RunningMean speech
+    RunningMean speech, untoned  # its level, and what that was before the present voicing
+    bint tone
     float floor
     int audible  # hops since digital silence
 
 
 cdef extern nogil:
     float describe(
-        Levels* levels, const float* envelope, float f0, int band, float mean_log_f0, float* out
+        Levels* levels, const float* envelope, float f0, bint tone, int band, float mean_log_f0,
+        float* out,
     ) noexcept
-    void weigh_by_level(RunningMean* mean, float value, float level) noexcept

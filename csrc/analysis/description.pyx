@@ -20,18 +20,18 @@ cdef const float DIGITAL_SILENCE = -20
 cdef const float DEEPEST = -15.5  # below the speech level, per root Hz: any fainter is the same
 
 
-cdef void weigh_by_level(RunningMean* mean, float value, float level) noexcept nogil:
-    """Add a voiced frame to a mean that remembers as long as the speech level does."""
-    weigh_in(mean, value, level, MEMORY)
-
-
-cdef float follow(Levels* levels, const float* envelope, float f0) noexcept nogil:
+cdef float follow(Levels* levels, const float* envelope, float f0, bint tone) noexcept nogil:
     """Update the levels, and return that of speech."""
     cdef float now = loudness(envelope, LEAST_BAND)
     levels.audible = min(levels.audible + 1, WINDOW_HOPS + 1) if now > DIGITAL_SILENCE else 0
     levels.floor = min(now, levels.floor + FLOOR_RISE)
+    if levels.tone and not tone:  # It is over, and said nothing of the speech level.
+        levels.speech = levels.untoned
+    levels.tone = tone
     if f0:
-        weigh_by_level(&levels.speech, now, now)
+        weigh_in(&levels.speech, now, now, MEMORY)
+    else:
+        levels.untoned = levels.speech
     if levels.speech.weight:
         levels.floor = max(levels.floor, levels.speech.value - MOST_SNR)
         return levels.speech.value
@@ -41,11 +41,12 @@ cdef float follow(Levels* levels, const float* envelope, float f0) noexcept nogi
 
 
 cdef float describe(
-    Levels* levels, const float* envelope, float f0, int band, float mean_log_f0, float* out
+    Levels* levels, const float* envelope, float f0, bint tone, int band, float mean_log_f0,
+    float* out,
 ) noexcept nogil:
     """Update the levels, write the description, and return the level that it is relative to."""
     cdef int i
-    cdef float level = follow(levels, envelope, f0)
+    cdef float level = follow(levels, envelope, f0, tone)
     for i in range(band):
         out[i] = min(max(envelope[i] - level, DEEPEST), 2)
     out[band] = f0 > 0

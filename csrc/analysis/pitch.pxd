@@ -1,6 +1,7 @@
 from libc.math cimport floor
 from libc.stdint cimport int64_t
 
+from analysis.tone cimport Steadiness
 from base.arena cimport Arena
 from base.running cimport RunningMean
 from base.tape cimport Tape
@@ -17,6 +18,9 @@ cdef enum:
 
 cdef struct PitchFrame:
     int count, chosen
+    bint tone
+    float loudest  # the tracker's, before this frame
+    RunningMean usual  # likewise
     float loudness  # ln of the low band's amplitude
     float f0[CANDIDATES]
     float octaves[CANDIDATES]
@@ -38,6 +42,8 @@ cdef struct Tracker:
     int64_t newest
     float last_in, last_out, loudest
     RunningMean usual  # log2 of F0
+    Steadiness steadiness
+    PitchFrame untoned  # a frame from before the present run of voicing
 
 
 cdef extern nogil:

@@ -6,6 +6,7 @@ a caller that can wait gets better answers, and one that can't gets the best so 
 
 from libc.math cimport M_PI, fabsf, log2f, logf, rint, sqrtf
 
+from analysis.tone cimport steadiness_hear
 from base.arena cimport arena_floats, arena_state, arena_state_floats, arena_take
 from base.rows cimport clamp, padded, row_dot, row_sum
 from base.running cimport weigh_in
@@ -123,7 +124,7 @@ cdef void tracker_reset(Tracker* self) noexcept nogil:
     self.newest = -self.delay
     tracker_frame(self, self.newest).count = 1
     self.last_in = self.last_out = self.loudest = 0
-    self.usual = RunningMean(0, 0, 0)
+    self.usual, self.steadiness = RunningMean(0, 0, 0), Steadiness(0, 0, 0, 0, False)
 
 
 cdef void tracker_advance(Tracker* self, const float* end) noexcept nogil:
@@ -132,6 +133,7 @@ cdef void tracker_advance(Tracker* self, const float* end) noexcept nogil:
     correlate(self, end)
     propose(self, tracker_frame(self, self.newest))
     decide(self)
+    discount_tones(self, tracker_frame(self, self.newest))
 
 
 cdef void correlate(Tracker* self, const float* end) noexcept nogil:
@@ -162,6 +164,7 @@ cdef void propose(Tracker* self, PitchFrame* frame) noexcept nogil:
     cdef float weight = self.usual.weight
     cdef float trust = weight / (weight + TRUST_FRAMES * sqrtf(self.loudest) + 1e-30)
     frame.count, frame.f0[0] = 1, 0
+    frame.loudest, frame.usual = self.loudest, self.usual
     cdef int count = find_peaks(self.peaks, self.correlation, LEAST_PEAK, self.lags)
     if row_sum(self.correlation, self.lags) > 0.6 * self.lags:
         count = 0  # What correlates at every lag is a slow drift, not a period.
@@ -226,3 +229,13 @@ cdef void decide(Tracker* self) noexcept nogil:
         frame = before
     if frame.chosen:
         weigh_in(&self.usual, frame.octaves[frame.chosen], frame.loudness, MEMORY)
+
+
+cdef void discount_tones(Tracker* self, PitchFrame* frame) noexcept nogil:
+    """A tone says nothing of the speaker's pitch or level, so forget it while it lasts."""
+    steadiness_hear(&self.steadiness, frame.f0[frame.chosen])
+    frame.tone = self.steadiness.tone
+    if self.steadiness.age == 1:
+        self.untoned = tracker_frame(self, self.newest - PITCH_SETTLING)[0]
+    if frame.tone:
+        self.loudest, self.usual = self.untoned.loudest, self.untoned.usual

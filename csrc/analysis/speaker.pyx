@@ -1,13 +1,36 @@
-"""Follows the speaker's mean pitch."""
+"""Follows who speaks.
 
-from libc.math cimport fabsf, log2f
-from libc.string cimport memset
+Voicing comes in runs of a syllable or a few, and a turn can begin only with a run. So every few
+hops, each recent run is tried as the start of a turn, by a stranger or by someone remembered. When
+the odds favour that, the runs from there on are taken from one person and given to the other.
+"""
 
-from base.running cimport weigh_in
+from libc.math cimport expf, log2f
+from libc.string cimport memmove, memset
 
-cdef const float PITCH_MEMORY = 0.999  # a voiced hop's decay of the speaker's mean: 5 s of voicing
-cdef const float STRANGE_OCTAVES = 0.5  # from that mean: if it lasts, the speaker has changed
-cdef const float STRANGE_MEMORY = 0.98  # the decay while it lasts
+from analysis.person cimport (
+    person_forget_pitch, person_hear, person_likeness, person_misjudged, person_speaker,
+    sample_add,
+)
+from analysis.timbre cimport WEIGHT, timbre_hear
+from analysis.tone cimport steadiness_hear
+from base.rows cimport clamp
+
+cdef extern from "/tmp/w/k.h" nogil:
+    float K(int, float)
+
+cdef const int SPOKEN_HOPS = 120  # of a run: the rest is a held note, whose pitch says nothing
+cdef const int SUNG_HOPS = 300  # of a run, after which the next is likely the same singer's
+cdef const int PAUSE_HOPS = 60  # of a gap that is no longer just a consonant
+cdef const int JUDGING_HOPS = 8  # between trials
+# Costs are minus ln of the odds.
+cdef const float TURN_COST = 5, HASTY_COST = 5  # of a turn, and more without a pause before it
+cdef const float RETURN_GAIN = 1  # for someone who has spoken before
+cdef const float REVISION_COST = 1  # of giving a whole turn to someone else
+
+cdef enum:  # who may have spoken, beside the other `people`
+    SAME = 0
+    STRANGER = PEOPLE
 
 
 cdef void follower_reset(Follower* self) noexcept nogil:
@@ -16,11 +39,128 @@ cdef void follower_reset(Follower* self) noexcept nogil:
 
 cdef void follower_rewind(Follower* self) noexcept nogil:
     """Get ready to hear the same recording again, from its start."""
+    cdef int i
+    if self.first.heard.weight:
+        bring_forward(self, STRANGER)
+        self.people[0] = self.first
+    for i in range(PEOPLE):
+        self.people[i].settled = self.people[i].heard.weight != 0
+    self.count = self.voiced = self.tone = 0
+    memset(&self.steadiness, 0, sizeof(Steadiness))
+    report(self)
 
 
-cdef void follower_hear(Follower* self, float f0, float loudness) noexcept nogil:
+cdef void follower_hear(
+    Follower* self, float f0, float loudness, bint tone, const float* envelope, int points
+) noexcept nogil:
+    """`envelope` is NULL unless it was wanted, and may be so even then."""
+    steadiness_hear(&self.steadiness, f0)
     if not f0:
+        self.gap = min(self.gap + 1, PAUSE_HOPS)
         return
-    cdef float octaves = log2f(f0)
-    cdef bint strange = fabsf(octaves - self.mean.value) > STRANGE_OCTAVES
-    weigh_in(&self.mean, octaves, loudness, STRANGE_MEMORY if strange else PITCH_MEMORY)
+    if self.steadiness.age == 1:
+        begin_run(self)
+    if tone and not self.tone:
+        take_back(self)
+    cdef Run* run = &self.toned if self.tone else self.runs + self.count - 1
+    cdef Person* person = &self.machine if self.tone else &self.people[0]
+    self.voiced += 1 if self.voiced < SUNG_HOPS + JUDGING_HOPS else 1 - JUDGING_HOPS
+    add_frame(&run.sample, log2f(f0) if self.voiced <= SPOKEN_HOPS else run.sample.octaves, loudness)
+    if envelope and self.voiced <= SPOKEN_HOPS:
+        timbre_hear(&run.sample.timbre, envelope, points, log2f(f0))
+    person[0] = run.before
+    person_hear(person, &run.sample)
+    if not self.tone and self.voiced % JUDGING_HOPS == 0 and self.voiced <= SPOKEN_HOPS:
+        judge(self)
+    report(self)
+
+
+cdef void report(Follower* self) noexcept nogil:
+    """A tone is followed only until somebody speaks."""
+    self.speaker = person_speaker(&self.people[0] if self.people[0].heard.weight else &self.machine)
+
+
+cdef void add_frame(Sample* sample, float octaves, float loudness) noexcept nogil:
+    cdef double amplitude = expf(K(34, 1) * clamp(loudness, -40, 40))
+    sample.weight += amplitude
+    sample.squares += amplitude * amplitude
+    sample.octaves += (octaves - sample.octaves) * (amplitude / sample.weight)
+
+
+cdef void drop_runs(Follower* self, int count) noexcept nogil:
+    self.count -= count
+    memmove(self.runs, self.runs + count, self.count * sizeof(Run))
+
+
+cdef void begin_run(Follower* self) noexcept nogil:
+    if self.count == RUNS:
+        drop_runs(self, 1)
+    cdef Run* run = self.runs + self.count
+    memset(&run.sample, 0, sizeof(Sample))
+    run.before = self.people[0]
+    run.cost = K(30, TURN_COST) + K(31, HASTY_COST) * (1 - <float>self.gap / PAUSE_HOPS)
+    if self.voiced >= SUNG_HOPS and not self.tone:
+        run.cost += HASTY_COST
+    self.count += 1
+    self.voiced = self.gap = self.tone = 0
+
+
+cdef void take_back(Follower* self) noexcept nogil:
+    """The last run has turned out to be a tone."""
+    self.count -= 1
+    self.toned, self.tone = self.runs[self.count], True
+    self.people[0], self.toned.before = self.toned.before, self.machine
+
+
+cdef void judge(Follower* self) noexcept nogil:
+    cdef Sample since
+    cdef const Run* run
+    cdef float odds, own, best = 0
+    cdef int i, who, start = 0, winner = -1
+    memset(&since, 0, sizeof(since))
+    for i in range(self.count - 1, -1, -1):
+        run = self.runs + i
+        sample_add(&since, &run.sample)
+        own = person_likeness(&run.before, &since)
+        for who in range(PEOPLE + 1):
+            if who == SAME:
+                odds = person_misjudged(&run.before, &since) + min(own, 0) - run.cost
+            elif who == STRANGER:
+                odds = -own - run.cost
+            elif self.people[who].heard.weight:
+                odds = person_likeness(self.people + who, &since) - own - run.cost
+                odds += K(32, RETURN_GAIN) * (run.cost > REVISION_COST)
+            if odds > best:
+                best, start, winner = odds, i, who
+    if winner >= 0:
+        hand_over(self, start, winner)
+
+
+cdef void hand_over(Follower* self, int start, int who) noexcept nogil:
+    cdef Person* person = self.people
+    cdef int i
+    drop_runs(self, start)
+    person[0] = self.runs[0].before
+    if person.heard.weight and not self.first.heard.weight:
+        self.first = person[0]
+    if who == SAME:
+        person_forget_pitch(person)
+    else:
+        bring_forward(self, who)
+    self.runs[0].cost = K(33, REVISION_COST)
+    for i in range(self.count):
+        self.runs[i].before = person[0]
+        person_hear(person, &self.runs[i].sample)
+
+
+cdef void bring_forward(Follower* self, int who) noexcept nogil:
+    cdef Person chosen
+    memset(&chosen, 0, sizeof(chosen))
+    if who != STRANGER:
+        chosen = self.people[who]
+    if self.people[0].heard.weight:
+        memmove(self.people + 1, self.people, min(who, PEOPLE - 1) * sizeof(Person))
+    elif who != STRANGER:  # The one who spoke was nobody after all.
+        memmove(self.people + who, self.people + who + 1, (PEOPLE - 1 - who) * sizeof(Person))
+        memset(self.people + PEOPLE - 1, 0, sizeof(Person))
+    self.people[0] = chosen

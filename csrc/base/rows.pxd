@@ -5,6 +5,7 @@ cdef extern from "simd/rows.h" nogil:
     float row_sum "CHOSEN(row_sum)"(const float* x, int n)
     void row_add "CHOSEN(row_add)"(float* y, const float* x, float scale, int n)
     void row_add_line "CHOSEN(row_add_line)"(float* y, float start, float step, int n)
+    void row_scale_line "CHOSEN(row_scale_line)"(float* y, float start, float step, int n)
     void row_exp "CHOSEN(row_exp)"(float* y, const float* x, float scale, int n)
     void row_log "CHOSEN(row_log)"(float* y, const float* x, float scale, int n)
     void row_times_matrix "CHOSEN(row_times_matrix)"(

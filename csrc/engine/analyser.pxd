@@ -1,13 +1,14 @@
 from libc.stdint cimport int64_t
 
+from analysis.background cimport Background
 from analysis.envelope cimport Meter
 from analysis.grid cimport MOST_POINTS
 from analysis.intake cimport Intake
 from analysis.marks cimport Marker
+from analysis.person cimport Speaker
 from analysis.pitch cimport Tracker
 from analysis.speaker cimport Follower
 from base.arena cimport Arena
-from base.running cimport RunningMean
 
 cdef enum:
     RING_FRAMES = 32  # more than any stage trails the analysis by; a power of two
@@ -18,7 +19,10 @@ ctypedef void (*Listener)(void* context, Py_ssize_t start, int count) noexcept n
 
 cdef struct Heard:  # what is known of a frame
     float f0
-    RunningMean speaker  # log2 of F0, up to this frame
+    bint tone  # a machine's, as far as is known yet
+    int voiced  # hops for which its run of voicing has gone on, counted to a second or more
+    float pause  # from 0 to 1: how surely it is only background
+    Speaker speaker  # up to this frame
     float envelope[MOST_POINTS]
 
 
@@ -31,11 +35,14 @@ cdef struct Marks:
 cdef struct Analyser:
     Intake intake
     Tracker pitch
+    Background background
     Follower follower
     Marks* marks  # a list
     Meter* meter  # NULL until envelopes are wanted
+    bint measures, follows  # every envelope is wanted now; who speaks is
+    bint rehearsing  # nothing else is
     Heard* ring
-    int sample_rate, hop
+    int sample_rate, hop, points  # of an envelope, that are usable
     int delay  # in hops, of the ring
     int64_t now, newest  # hops taken, and the ring's last frame
 
@@ -46,7 +53,7 @@ cdef extern nogil:
         int kept_hops, double min_hz, double max_hz,
     ) noexcept
     const Marker* analyser_want_marks(Analyser* self, Arena* arena, int delay) noexcept
-    void analyser_want_envelopes(Analyser* self, Arena* arena) noexcept
+    void analyser_want_envelopes(Analyser* self, Arena* arena, bint every) noexcept
     void analyser_reset(Analyser* self) noexcept
     void analyser_run(
         Analyser* self, const float* audio, Py_ssize_t frames, Listener listener, void* context

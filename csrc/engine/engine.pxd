@@ -12,8 +12,7 @@ cdef struct Engine:
     Analyser analyser
     Renderer* renderers  # a list
     int latency_hops
-    bint follows  # it gains from a rehearsal
-    bint only_listens
+    bint rehearses
     Follower rehearsed
     Engine* next  # in its stream
 

@@ -8,6 +8,7 @@ from analysis.pitch cimport MAX_F0_HZ, MIN_F0_HZ
 from base.arena cimport arena_take
 from engine.analyser cimport analyser_init, analyser_reset, analyser_run
 from engine.renderer cimport renderer_advance, renderer_init, renderer_reset
+from engine.transform cimport cascade_follows
 
 
 cdef Engine* engine_new(
@@ -34,6 +35,7 @@ cdef Renderer* engine_add(Engine* self, Arena* arena, Transform* cascade) noexce
 cdef void engine_reset(Engine* self) noexcept nogil:
     cdef Renderer* renderer = self.renderers
     analyser_reset(&self.analyser)
+    self.analyser.follows = False
     while renderer:
         renderer_reset(renderer)
         renderer = renderer.next
@@ -41,13 +43,16 @@ cdef void engine_reset(Engine* self) noexcept nogil:
 
 cdef void engine_process(Engine* self, const float* audio, Py_ssize_t frames) noexcept nogil:
     """Each renderer writes as many frames to its `out`, which may be `audio`."""
+    cdef Renderer* renderer = self.renderers
+    while renderer and not self.analyser.follows:
+        self.analyser.follows, renderer = cascade_follows(renderer.cascade), renderer.next
     analyser_run(&self.analyser, audio, frames, play, self)
 
 
 cdef void play(void* context, Py_ssize_t start, int count) noexcept nogil:
     cdef Analyser* analyser = &(<Engine*>context).analyser
     cdef Renderer* renderer = (<Engine*>context).renderers
-    if (<Engine*>context).only_listens:
+    if analyser.rehearsing:
         return
     cdef int channels = analyser.intake.audio.channels, filled = analyser.intake.filled
     cdef int played = (filled or analyser.hop) - count

@@ -8,7 +8,9 @@ from analysis.pitch cimport hop_length
 from base.arena cimport arena_floats, arena_state_floats
 from base.fft cimport fft_forward, fft_init, fft_inverse
 from base.rows cimport MOST_LANES, padded, row_add, row_add_line, row_dot
+from base.tape cimport tape_at
 from base.windows cimport bell
+from kernels.psola cimport Span, add_half_grain
 
 cdef extern from "simd/filter.h" nogil:
     void spread "CHOSEN(spread)"(float*, const float*, const float*, int)
@@ -23,14 +25,10 @@ cdef extern from "simd/filter.h" nogil:
 cdef const int FRAME_HOPS = 4  # at least: two of input, and 10 ms for a formant's ringing to fade
 
 
-cdef void filter_init(
-    Filter* self, Arena* arena, int sample_rate, int channels, float most_gain
-) noexcept nogil:
-    """No frame comes out with more than `most_gain` times its amplitude."""
+cdef void filter_init(Filter* self, Arena* arena, int sample_rate, int channels) noexcept nogil:
     cdef int i, hop = hop_length(sample_rate)
     fft_init(&self.fft, arena, FRAME_HOPS * hop)
     cdef int size = self.fft.size, bins = self.fft.bins
-    self.most_power = most_gain * most_gain
     self.hop, self.points, self.stride = hop, grid_points(sample_rate), size + hop
     self.places, self.window = arena_floats(arena, bins), arena_floats(arena, 2 * hop)
     self.gains = arena_floats(arena, self.points + MOST_LANES + 1)
@@ -71,11 +69,30 @@ cdef void filter_design(Filter* self, const float* gains) noexcept nogil:
     complex_exp(self.response_re, self.response_im, self.fft.bins)
 
 
-cdef void filter_apply(Filter* self, int channel, const float* samples) noexcept nogil:
-    """Filter two hops of samples, which finishes the channel's output for the first."""
+cdef void filter_take(Filter* self, const float* samples) noexcept nogil:
+    """Make two hops of samples the frame."""
+    apply_window(self.frame, samples, self.window, 2 * self.hop)
+
+
+cdef void filter_blend(
+    Filter* self, const Tape* source, int channel, int64_t start, double period, float share
+) noexcept nogil:
+    """Replace a share of the frame, which was taken at `start`, by what came a period before."""
+    cdef int64_t oldest = source.end - source.kept
+    cdef Span frame = Span(self.frame, start, start + 2 * self.hop)
+    cdef Span past = Span(tape_at(source, channel, oldest), oldest, source.end)
+    row_add(self.frame, self.frame, -share, 2 * self.hop)
+    add_half_grain(frame, past, start + self.hop, -self.hop, -period, share, 0)
+    add_half_grain(frame, past, start + self.hop, self.hop, -period, share, 0)
+
+
+cdef void filter_apply(Filter* self, int channel, float most_gain) noexcept nogil:
+    """Filter the frame, which finishes the channel's output for its first hop.
+
+    It comes out with at most `most_gain` times its amplitude.
+    """
     cdef float* filtered = self.frame
     cdef float edge, allowed, power, scale = 1
-    apply_window(self.frame, samples, self.window, 2 * self.hop)
     if not self.flat:
         filtered = self.work
         fft_forward(&self.fft, self.frame, self.re, self.im)
@@ -85,7 +102,7 @@ cdef void filter_apply(Filter* self, int channel, const float* samples) noexcept
         edge = filtered[0]
         row_add_line(filtered, -edge, edge / self.hop, self.hop)
         row_add_line(filtered + self.fft.size - self.hop, 0, -edge / self.hop, self.hop)
-        allowed = self.most_power * row_dot(self.frame, self.frame, 2 * self.hop)
+        allowed = most_gain * most_gain * row_dot(self.frame, self.frame, 2 * self.hop)
         power = row_dot(filtered, filtered, self.fft.size)
         if power > allowed:
             scale = sqrtf(allowed / power)

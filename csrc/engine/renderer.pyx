@@ -9,7 +9,7 @@ from analysis.envelope cimport ENVELOPE_DELAY
 from analysis.intake cimport intake_mix, intake_restore_dc
 from analysis.pitch cimport tracker_f0
 from base.tape cimport tape_at, tape_init, tape_reset
-from engine.analyser cimport analyser_frame
+from engine.analyser cimport analyser_frame, analyser_want_envelopes
 from engine.grains cimport grains_advance, grains_init, grains_reset
 from engine.reshaper cimport reshaper_compare, reshaper_init, reshaper_render, reshaper_reset
 from engine.schedule cimport schedule_for
@@ -24,6 +24,8 @@ cdef void renderer_init(
     while transform:
         self.shifts |= transform.shift != NULL
         self.filters |= transform.reshape != NULL
+        if transform.follows:
+            analyser_want_envelopes(analyser, arena, False)
         breathes |= transform.breathes
         exact |= transform.exact
         transform = transform.next

@@ -7,7 +7,7 @@ from engine.analyser cimport (
     Heard, analyser_frame, analyser_init, analyser_reset, analyser_run, analyser_want_envelopes
 )
 from engine.schedule cimport BEST_HOPS
-from engine.transform cimport cascade_reshape, cascade_tune
+from engine.transform cimport cascade_follows, cascade_reshape, cascade_tune
 
 cdef const int KEPT_HOPS = 12  # back to the start of a settled frame's window
 
@@ -18,7 +18,8 @@ cdef void replay_init(
     """The caller sets the members that follow `analyser` first."""
     analyser_init(&self.analyser, arena, sample_rate, 1, BEST_HOPS, KEPT_HOPS, min_hz, max_hz)
     if self.cascade:
-        analyser_want_envelopes(&self.analyser, arena)
+        analyser_want_envelopes(&self.analyser, arena, True)
+        self.analyser.follows = cascade_follows(self.cascade)
         cascade_tune(self.cascade, 0)
     if not arena.failed:
         analyser_reset(&self.analyser)

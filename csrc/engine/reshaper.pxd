@@ -5,6 +5,7 @@ from base.arena cimport Arena
 from base.tape cimport Tape
 from engine.analyser cimport Analyser
 from engine.filter cimport Filter
+from engine.leveller cimport Leveller
 from engine.schedule cimport SMOOTHING
 from engine.transform cimport Transform
 
@@ -12,7 +13,7 @@ from engine.transform cimport Transform
 cdef struct Slot:
     float change[MOST_POINTS]  # from the input's envelope to the wanted one
     float repair[MOST_POINTS]  # from the overlap-add's envelope back to the input's
-    float breath, exactness
+    float f0, breath, exactness, echo, pause
     int64_t index, tuning  # that `change` was made for
 
 
@@ -21,6 +22,7 @@ cdef struct Reshaper:
     Transform* cascade
     bint breathes, exact
     Filter voice, air
+    Leveller leveller
     Tape noise
     float weights[2][2 * SMOOTHING + 1]  # of neighbouring frames, at an exactness of 0 and of 1
     Slot* slots

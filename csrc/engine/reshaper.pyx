@@ -14,7 +14,8 @@ from base.rows cimport row_add
 from base.tape cimport tape_at, tape_extend, tape_init, tape_reset
 from base.windows cimport bell
 from engine.analyser cimport RING_FRAMES, Heard, analyser_frame, analyser_want_envelopes
-from engine.filter cimport filter_apply, filter_design, filter_init
+from engine.filter cimport filter_apply, filter_blend, filter_design, filter_init, filter_take
+from engine.leveller cimport leveller_apply, leveller_reset
 from engine.transform cimport Frame, cascade_reshape, cascade_tune
 
 cdef const float MOST_BOOST = 4.6  # nepers, 40 dB: more would only raise an empty band's noise
@@ -38,10 +39,10 @@ cdef void reshaper_init(
         width = reach(kind) + 1
         for i in range(2 * SMOOTHING + 1):
             self.weights[kind][i] = bell((i - SMOOTHING) / width) / width
-    analyser_want_envelopes(analyser, arena)
-    filter_init(&self.voice, arena, analyser.sample_rate, analyser.intake.audio.channels, MOST_GAIN)
+    analyser_want_envelopes(analyser, arena, True)
+    filter_init(&self.voice, arena, analyser.sample_rate, analyser.intake.audio.channels)
     if breathes:
-        filter_init(&self.air, arena, analyser.sample_rate, 1, INFINITY)
+        filter_init(&self.air, arena, analyser.sample_rate, 1)
         tape_init(&self.noise, arena, 1, 2 * analyser.hop)
     self.slots = <Slot*>arena_state(arena, RING_FRAMES * sizeof(Slot))
     self.usual_repair = arena_state_floats(arena, MOST_POINTS)
@@ -50,6 +51,7 @@ cdef void reshaper_init(
 
 cdef void reshaper_reset(Reshaper* self) noexcept nogil:
     tape_reset(&self.noise, 0)
+    leveller_reset(&self.leveller)
     self.tuning, self.repaired, self.seed = 1, 0, 0
 
 
@@ -67,6 +69,8 @@ cdef Slot* reshaped(Reshaper* self, int64_t index) noexcept nogil:
         frame = cascade_reshape(self.cascade, heard, index, slot.change)
         row_add(slot.change, heard.envelope, -1, MOST_POINTS)
         slot.breath, slot.exactness = frame.breath, frame.exactness
+        slot.f0, slot.echo = frame.f0, frame.echo
+        slot.pause = frame.pause * frame.exactness
         slot.index, slot.tuning = index, self.tuning
     return slot
 
@@ -98,21 +102,45 @@ cdef void reshaper_render(Reshaper* self, int64_t index, const Tape* source) noe
     cdef Slot* slot = reshaped(self, index)
     cdef float* gains = <float*>memset(self.gains, 0, MOST_POINTS * sizeof(float))
     cdef float weight, exactness = slot.exactness, kept = 0.5 * logf(1 - slot.breath + 1e-20)
+    cdef bint idle = slot.pause == 1 and all_pause(self, index)
+    if idle:  # What overlap-add took for a voice there is only rumble.
+        source = &self.analyser.intake.audio
+    cdef float pause = 0, most_gain = MOST_GAIN / max(self.leveller.gain, 1)
+    cdef int64_t start = (index - 1) * self.voice.hop
+    cdef double rate = self.analyser.sample_rate
     cdef const float* repair
+    cdef const Slot* near
     for i in range(-reach(self.exact), reach(self.exact) + 1):
         weight = (1 - exactness) * self.weights[0][SMOOTHING + i]
         weight += exactness * self.weights[1][SMOOTHING + i]
-        row_add(gains, reshaped(self, index + i).change, weight, MOST_POINTS)
-        repair = repair_for(self, index, index + i) if exactness else NULL
+        near = reshaped(self, index + i)
+        row_add(gains, near.change, weight, MOST_POINTS)
+        pause += weight * near.pause
+        repair = repair_for(self, index, index + i) if exactness and not idle else NULL
         if repair:
             row_add(gains, repair, exactness * weight, MOST_POINTS)
     for i in range(MOST_POINTS):
         gains[i] = max(-MOST_CUT, min(gains[i], MOST_BOOST) + kept)
     filter_design(&self.voice, gains)
     for channel in range(source.channels):
-        filter_apply(&self.voice, channel, tape_at(source, channel, (index - 1) * self.voice.hop))
+        filter_take(&self.voice, tape_at(source, channel, start))
+        if slot.echo:
+            filter_blend(&self.voice, source, channel, start, rate / slot.f0, slot.echo)
+        filter_apply(&self.voice, channel, most_gain)
     if self.breathes:
         breathe(self, slot, analyser_frame(self.analyser, index).envelope)
+    if exactness == 1:  # What overlap-add lost is made up too.
+        source = &self.analyser.intake.audio
+    leveller_apply(&self.leveller, &self.voice, source, start, exactness, pause)
+
+
+cdef bint all_pause(Reshaper* self, int64_t index) noexcept nogil:
+    """Whether that frame is a pause, as are all that its filter is averaged over."""
+    cdef int i
+    for i in range(-SMOOTHING, SMOOTHING + 1):
+        if reshaped(self, index + i).pause < 1:
+            return False
+    return True
 
 
 cdef inline const float* repair_for(Reshaper* self, int64_t index, int64_t near) noexcept nogil:
@@ -138,7 +166,8 @@ cdef void breathe(Reshaper* self, const Slot* slot, const float* heard) noexcept
     for i in range(self.air.points):
         self.gains[i] = heard[i] + min(slot.change[i], MOST_BOOST) + level
     filter_design(&self.air, self.gains)
-    filter_apply(&self.air, 0, noise - hop)
+    filter_take(&self.air, noise - hop)
+    filter_apply(&self.air, 0, INFINITY)
     for channel in range(self.analyser.intake.audio.channels):
         row_add(
             self.voice.sums + channel * self.voice.stride, self.air.sums,

@@ -1,17 +1,21 @@
 from libc.stdint cimport int64_t
 
+from analysis.person cimport Speaker
 from base.control cimport MOST_PARAMETERS, Control
 from base.reader cimport Reader
-from base.running cimport RunningMean
 from engine.analyser cimport Heard
 
 
 cdef struct Frame:
     int64_t index
     float f0  # Hz; 0 is unvoiced
-    RunningMean speaker  # log2 of their F0
+    bint tone  # a machine's, as far as is known yet
+    int voiced  # hops for which its run of voicing has gone on
+    float pause  # from 0 to 1: how surely it is only background
+    Speaker speaker
     float breath  # the share of the power that noise is to carry, from 0 to 1
     float exactness  # from 0 to 1: how far the filter is also to undo what overlap-add changed
+    float echo  # the share of each period that is to be the one before, which lowers the noise
     float* envelope  # ln of the amplitude at each point of the grid
 
 
@@ -20,7 +24,7 @@ cdef struct Frame:
 cdef struct Transform:
     # Octaves by which to move a voiced F0, whose log2 is `octaves`. It changes no state.
     float (*shift)(
-        const Transform* self, const double* values, float octaves, const RunningMean* speaker
+        const Transform* self, const double* values, float octaves, const Speaker* speaker
     ) noexcept nogil
     # Changes a frame in place. Frames first come in order, once a hop, and the last few come again
     # whenever a value moves.
@@ -30,7 +34,7 @@ cdef struct Transform:
     bint breathes, exact  # it may set `Frame.breath`; `Frame.exactness`
 
     bint calibrated  # it was given a speaker
-    RunningMean known  # the first's stands in for the analyser's speaker, unless its weight is 0
+    Speaker known  # the first's stands in for the analyser's speaker, unless it has no hops
     Control* controls
     int control_count
     double values[MOST_PARAMETERS]  # those of `cascade_tune`
@@ -42,7 +46,7 @@ cdef extern nogil:
     void cascade_calibrate(Transform* first, Transform* transform, double speaker_hz) noexcept
     bint cascade_follows(const Transform* first) noexcept
     void cascade_reset(Transform* first) noexcept
-    float cascade_pitch(Transform* first, float f0, RunningMean speaker, double time) noexcept
+    float cascade_pitch(Transform* first, float f0, Speaker speaker, double time) noexcept
     bint cascade_tune(Transform* first, double time) noexcept
     Frame cascade_reshape(
         Transform* first, const Heard* heard, int64_t index, float* envelope
@@ -50,5 +54,8 @@ cdef extern nogil:
 
 
 cdef inline void insist(Frame* frame, double amount) noexcept nogil:
-    """Ask for the envelope to be met exactly. That fades out over an amount's first tenth."""
+    """Ask for the envelope to be met exactly, and for pauses to be left as they are.
+
+    That fades out over an amount's first tenth.
+    """
     frame.exactness = max(frame.exactness, min(10 * amount, 1))

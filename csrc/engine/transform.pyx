@@ -27,15 +27,15 @@ cdef void cascade_calibrate(
 ) noexcept nogil:
     """One person speaks into a cascade, so the first calibration holds for all of it."""
     transform.calibrated = speaker_hz != 0
-    if speaker_hz and not first.known.weight:
-        first.known = RunningMean(log2f(speaker_hz), 0, CERTAIN)
+    if speaker_hz and not first.known.hops:
+        first.known = Speaker(log2f(speaker_hz), CERTAIN)
 
 
 cdef bint cascade_follows(const Transform* transform) noexcept nogil:
     """Whether, as its parameters are now, it needs the analyser's speaker."""
     cdef double values[MOST_PARAMETERS]
     cdef int i
-    if transform.known.weight:
+    if transform.known.hops:
         return False
     while transform:
         for i in range(transform.control_count):
@@ -54,30 +54,30 @@ cdef void cascade_reset(Transform* transform) noexcept nogil:
 
 
 cdef inline float bounded_shift(
-    const Transform* transform, const double* values, float octaves, const RunningMean* speaker
+    const Transform* transform, const double* values, float octaves, const Speaker* speaker
 ) noexcept nogil:
     cdef float shift = transform.shift(transform, values, octaves, speaker)
     return clamp(shift, min(-octaves, 0), max(MOST_OCTAVES - octaves, 0))
 
 
 cdef inline float move(
-    const Transform* transform, const double* values, float f0, RunningMean* speaker
+    const Transform* transform, const double* values, float f0, Speaker* speaker
 ) noexcept nogil:
     """The F0 that the next transform gets. The speaker's mean is moved for it too."""
     if f0:
         f0 *= exp2f(bounded_shift(transform, values, log2f(f0), speaker))
     if transform.next:
-        speaker.value += bounded_shift(transform, values, speaker.value, speaker)
+        speaker.octaves += bounded_shift(transform, values, speaker.octaves, speaker)
     return f0
 
 
 cdef float cascade_pitch(
-    Transform* transform, float f0, RunningMean speaker, double time
+    Transform* transform, float f0, Speaker speaker, double time
 ) noexcept nogil:
     """The F0 that is wanted at sample `time`."""
     cdef double values[MOST_PARAMETERS]
     cdef int i
-    if transform and transform.known.weight:
+    if transform and transform.known.hops:
         speaker = transform.known
     while transform:
         if transform.shift:
@@ -108,8 +108,9 @@ cdef Frame cascade_reshape(
     """The wanted frame, whose envelope is put in `envelope`."""
     cdef Frame frame
     frame.index, frame.f0, frame.speaker, frame.envelope = index, heard.f0, heard.speaker, envelope
-    frame.breath = frame.exactness = 0
-    if transform.known.weight:
+    frame.tone, frame.voiced, frame.pause = heard.tone, heard.voiced, heard.pause
+    frame.breath = frame.exactness = frame.echo = 0
+    if transform.known.hops:
         frame.speaker = transform.known
     memcpy(envelope, heard.envelope, sizeof(heard.envelope))
     while transform:

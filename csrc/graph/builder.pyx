@@ -93,7 +93,7 @@ cdef Node* build_pass(
             engine.next, self.engines = self.engines, engine
     if self.arena.failed:
         return NULL
-    engine.follows |= cascade_follows(cascade) and not self.after_foreign
+    engine.rehearses |= cascade_follows(cascade) and not self.after_foreign
     if not shared:
         return pass_new(self.arena, engine, cascade)
     shared[0] = engine

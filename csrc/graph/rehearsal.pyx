@@ -3,25 +3,18 @@
 It stops at the end of a step, so where the recording's blocks are cut changes nothing.
 """
 
-from libc.math cimport expf
-
 from analysis.speaker cimport follower_rewind
-from base.running cimport RunningMean
-from engine.analyser cimport analyser_frame
 from engine.engine cimport Engine
 from graph.stream cimport stream_reset, stream_run
 
 cdef const int STEP_FRAMES = 1024  # `scratch` holds as many
 cdef const int MOST_SECONDS = 30  # which the caller has to keep, to play them afterwards
-cdef const float ENOUGH_HOPS = 400  # of voicing: two seconds, or about a sentence
 
 
 cdef bint has_heard_enough(const Stream* stream) noexcept nogil:
     cdef const Engine* engine = stream.engines
-    cdef RunningMean speaker
     while engine:
-        speaker = analyser_frame(&engine.analyser, engine.analyser.newest).speaker
-        if engine.follows and speaker.weight * expf(-speaker.loudness) < ENOUGH_HOPS:
+        if engine.rehearses and not engine.analyser.follower.people[0].settled:
             return stream.time >= MOST_SECONDS * stream.face.sample_rate
         engine = engine.next
     return True
@@ -35,7 +28,7 @@ cdef bint rehearse(
     while stream.time % STEP_FRAMES or not has_heard_enough(stream):
         if not frames:
             return False
-        stream.engines.only_listens = not stream.engines.next  # no other hears its voices
+        stream.engines.analyser.rehearsing = not stream.engines.next  # no other hears its voices
         count = min(frames, STEP_FRAMES - stream.time % STEP_FRAMES)
         stream_run(stream, audio, scratch, count)
         audio, frames = audio + count * stream.face.channels, frames - count
@@ -46,12 +39,12 @@ cdef void end_rehearsal(Stream* stream) noexcept nogil:
     """Forget all but the speaker."""
     cdef Engine* engine = stream.engines
     while engine:
-        engine.rehearsed, engine.only_listens = engine.analyser.follower, False
+        engine.rehearsed, engine.analyser.rehearsing = engine.analyser.follower, False
         engine = engine.next
     stream_reset(stream)
     engine = stream.engines
     while engine:
-        if engine.follows:
+        if engine.rehearses:
             engine.analyser.follower = engine.rehearsed
             follower_rewind(&engine.analyser.follower)
         engine = engine.next

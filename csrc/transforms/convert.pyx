@@ -8,11 +8,11 @@ from libc.stdint cimport INT64_MIN, int64_t
 from libc.string cimport memcpy
 
 from analysis.grid cimport LEAST_BAND, MOST_POINTS, SPEECH_POINTS, grid, grid_points, usable_points
+from analysis.person cimport Speaker
 from base.arena cimport arena_take
 from base.header cimport PYVT_NEWER, PYVT_OFFLINE_ONLY
 from base.reader cimport read_int, read_number, read_version, refuse
-from base.rows cimport clamp, row_sum
-from base.running cimport RunningMean
+from base.rows cimport clamp, row_add, row_sum
 from engine.transform cimport Frame, insist
 from transforms.gmm_mapping cimport gmm_model_read
 from transforms.lsp_mapping cimport lsp_model_read
@@ -83,13 +83,13 @@ cdef void reset(Transform* transform) noexcept nogil:
         self.mapping.reset(self.mapping)
 
 
-cdef inline float to_source(const Convert* self, const RunningMean* speaker) noexcept nogil:
+cdef inline float to_source(const Convert* self, const Speaker* speaker) noexcept nogil:
     """Octaves from a calibrated speaker's mean to the one that was trained on."""
-    return self.model.line.source / M_LN2 - speaker.value if self.transform.calibrated else 0
+    return self.model.line.source / M_LN2 - speaker.octaves if self.transform.calibrated else 0
 
 
 cdef float shift(
-    const Transform* transform, const double* values, float octaves, const RunningMean* speaker
+    const Transform* transform, const double* values, float octaves, const Speaker* speaker
 ) noexcept nogil:
     cdef const Convert* self = <const Convert*>transform
     cdef float offset = to_source(self, speaker)
@@ -127,6 +127,5 @@ cdef void reshape(Transform* transform, const double* values, Frame* frame) noex
     edge = min(edge, MOST_AIR_BOOST)
     for i in range(self.band, self.points):
         change[i] = change[i - 1] + EDGE_RATE * (edge - change[i - 1])
-    for i in range(self.points):
-        frame.envelope[i] += amount * change[i]
+    row_add(frame.envelope, change, amount * (1 - frame.pause), self.points)
     insist(frame, amount)

@@ -3,11 +3,11 @@
 Its value is the amount. Its settings are 1 for female or 0 for male, and a pitch to go to or 0.
 """
 
-from libc.math cimport exp2f, expf, log2f
+from libc.math cimport exp2f, log2f
 
+from analysis.person cimport Speaker
 from base.reader cimport read_int, read_room
 from base.rows cimport clamp
-from base.running cimport RunningMean
 from engine.transform cimport Frame, insist, read_pitch
 from transforms.warping cimport Warping, warping_new, warping_scale
 
@@ -15,7 +15,7 @@ cdef const float MALE_HZ = 100, FEMALE_HZ = 215  # clear of the overlap
 cdef const float MOST_OCTAVES = 1.5  # of the pitch shift, even from a child or a bass
 cdef const float TRACT_OCTAVES = 0.32  # from men's formants to women's, and what a filter misses
 cdef const float FULL_TRACT_OCTAVES = 0.65  # of pitch shift, from which formants move all the way
-cdef const float TRUST_HOPS = 15  # of voicing, after which the speaker's mean counts by half
+cdef const float TRUST_HOPS = 50  # of voicing, after which the speaker's mean counts in full
 
 
 cdef struct Settings:
@@ -59,19 +59,19 @@ cdef bint follows(const double* values) noexcept nogil:
     return values[0] != 0
 
 
-cdef float usual(const GenderShift* self, const RunningMean* speaker) noexcept nogil:
+cdef float usual(const GenderShift* self, const Speaker* speaker) noexcept nogil:
     """The first syllable says little, so the speaker starts out as typical of the other gender."""
-    cdef float heard = speaker.weight * expf(-speaker.loudness)
-    return self.other + (speaker.value - self.other) * heard / (heard + TRUST_HOPS)
+    cdef float doubt = max(1 - speaker.hops / TRUST_HOPS, 0)
+    return speaker.octaves + (self.other - speaker.octaves) * doubt * doubt
 
 
-cdef float distance(const GenderShift* self, const RunningMean* speaker) noexcept nogil:
+cdef float distance(const GenderShift* self, const Speaker* speaker) noexcept nogil:
     """Octaves to the goal, or 0 from beyond it."""
     return clamp(self.direction * (self.goal - usual(self, speaker)), 0, MOST_OCTAVES)
 
 
 cdef float shift(
-    const Transform* transform, const double* values, float octaves, const RunningMean* speaker
+    const Transform* transform, const double* values, float octaves, const Speaker* speaker
 ) noexcept nogil:
     cdef const GenderShift* self = <const GenderShift*>transform
     if self.asked:
@@ -82,5 +82,6 @@ cdef float shift(
 cdef void reshape(Transform* transform, const double* values, Frame* frame) noexcept nogil:
     cdef GenderShift* self = <GenderShift*>transform
     cdef float share = min(distance(self, &frame.speaker) / FULL_TRACT_OCTAVES, 1)
-    warping_scale(&self.warping, frame, exp2f(values[0] * self.direction * TRACT_OCTAVES * share))
+    share *= values[0] * (1 - frame.pause)
+    warping_scale(&self.warping, frame, exp2f(self.direction * TRACT_OCTAVES * share))
     insist(frame, values[0])

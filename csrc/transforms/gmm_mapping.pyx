@@ -5,12 +5,11 @@
 
 from libc.string cimport memcpy, memset
 
-from analysis.description cimport EXTRAS, Levels, describe, weigh_by_level
+from analysis.description cimport EXTRAS, Levels, describe
 from analysis.grid cimport FORMANT_REACH, LEAST_BAND, loudness, sharpen
 from base.arena cimport Arena, arena_floats, arena_state_floats, arena_take
 from base.reader cimport read_int, read_number, read_numbers, read_room, read_rows, require
 from base.rows cimport clamp, padded, row_times_matrix
-from base.running cimport RunningMean
 from engine.transform cimport Frame
 from kernels.regression cimport AUDIBLE_MARGIN, Regression, regression_predict, regression_read
 from transforms.model cimport Mapping
@@ -19,7 +18,6 @@ from transforms.predicted_warp cimport PredictedWarp, predicted_warp_move, predi
 
 # Levels are in nepers: 1 is 8.7 dB.
 cdef const float MOST_BOOST = 1.3, MOST_CUT = 0.8  # of a frame: beyond them, the mapping is lost
-cdef const float MOST_MEAN_GAIN = 0.5  # either way, over recent voicing: loudness is the input's
 cdef const double MOST_SCATTER = 1e6
 
 
@@ -41,7 +39,6 @@ cdef struct GmmMapping:
     const float* encoder
     int band, width, heard
     Levels levels
-    RunningMean gain
     float* history
     float* context
     float* inputs
@@ -94,7 +91,7 @@ cdef Mapping* open_mapping(const Model* base, Arena* arena, int band) noexcept n
 cdef void reset(Mapping* mapping) noexcept nogil:
     cdef GmmMapping* self = <GmmMapping*>mapping
     memset(&self.levels, 0, sizeof(Levels))
-    self.gain, self.heard = RunningMean(0, 0, 0), -1
+    self.heard = -1
 
 
 cdef void recall(GmmMapping* self) noexcept nogil:
@@ -120,7 +117,8 @@ cdef void predict(Mapping* mapping, const Frame* frame, float* wanted) noexcept 
     cdef const GmmModel* model = self.model
     cdef int i, outputs = model.regression.outputs
     cdef float level = describe(
-        &self.levels, frame.envelope, frame.f0, self.band, model.model.line.source, self.context
+        &self.levels, frame.envelope, frame.f0, frame.tone, self.band, model.model.line.source,
+        self.context,
     )
     recall(self)
     row_times_matrix(
@@ -149,9 +147,6 @@ cdef float bounded_level(
     """What to add to `wanted`: the speech level, unless that changes the frame too much."""
     cdef float now = loudness(frame.envelope, self.band), made = loudness(wanted, self.band)
     cdef float gain = clamp(made + level - now, -MOST_CUT, MOST_BOOST)
-    if frame.f0:
-        weigh_by_level(&self.gain, gain, now)
-    gain += clamp(self.gain.value, -MOST_MEAN_GAIN, MOST_MEAN_GAIN) - self.gain.value
     # Within 9 dB of the noise floor it is a pause, which is never raised.
     cdef float height = loudness(frame.envelope, LEAST_BAND) - self.levels.floor
     return now + min(gain, MOST_BOOST * clamp((height - 1) / 2, 0, 1)) - made

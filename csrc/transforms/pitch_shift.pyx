@@ -1,7 +1,7 @@
 """PitchShift. Its values are semitones, and the ratio of the range about the speaker's mean."""
 
+from analysis.person cimport Speaker
 from base.arena cimport arena_take
-from base.running cimport RunningMean
 
 
 cdef Transform* pitch_shift_new(Arena* arena, const void* settings, int sample_rate) noexcept nogil:
@@ -16,9 +16,9 @@ cdef bint follows(const double* values) noexcept nogil:
 
 
 cdef float shift(
-    const Transform* self, const double* values, float octaves, const RunningMean* speaker
+    const Transform* self, const double* values, float octaves, const Speaker* speaker
 ) noexcept nogil:
     cdef float moved = values[0] / 12
-    if speaker.weight:
-        moved += (values[1] - 1) * (octaves - speaker.value)
+    if speaker.hops:
+        moved += (values[1] - 1) * (octaves - speaker.octaves)
     return moved

@@ -5,8 +5,12 @@ from libc.string cimport memcpy
 
 from analysis.grid cimport FORMANT_REACH, MOST_POINTS, grid, grid_points, sharpen
 from base.arena cimport arena_take
-from base.rows cimport row_add
+from base.rows cimport clamp, row_add
 from kernels.dfw cimport warp_spectrum
+
+
+cdef extern from "/tmp/w/k.h" nogil:
+    float K(int, float)
 
 # Averaging over the harmonic spacing blurs formants, so a plain warp would leave a trace of the old
 # ones and make weak new ones.
@@ -35,13 +39,14 @@ cdef void warping_warp(
     const Warping* self, Frame* frame, Warp warp, float sharpening
 ) noexcept nogil:
     cdef float[MOST_POINTS] before, after
-    cdef float blur = BLUR_AT_200_HZ * min((frame.f0 or NOISE_BLUR_HZ) / 200, 1.2) ** 2
+    cdef float blur = (1 - K(40, 0.7) * clamp((frame.voiced - K(46, 40)) / K(47, 60), 0, 1)) * BLUR_AT_200_HZ * min((frame.f0 or NOISE_BLUR_HZ) / 200, 1.2) ** 2
     memcpy(before, frame.envelope, sizeof(before))
     sharpen(before, self.points, BLUR_REACH, sharpening * blur, sharpening * blur)
     warp_spectrum(before, after, self.points, grid().hz, warp)
-    sharpen(after, self.points, FORMANT_REACH, 0, sharpening * CONTRAST)
+    sharpen(after, self.points, FORMANT_REACH, 0, sharpening * CONTRAST*K(41,1))
     row_add(after, before, -1, self.points)
     row_add(frame.envelope, after, 1, self.points)
+    frame.echo = max(frame.echo, K(43, 0.3) * sharpening * clamp((frame.voiced - K(44, 10)) / K(45, 20), 0, 1))
 
 
 cdef void warping_scale(const Warping* self, Frame* frame, float ratio) noexcept nogil:

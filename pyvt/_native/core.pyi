@@ -80,6 +80,8 @@ EXTRAS: int
 FORMANTS: int
 MAX_LSP_ORDER: int
 ALPHA: float
+TIMBRE_LAYERS: tuple[int, ...]
+TIMBRE_STRIDE: int
 FREQUENCIES: _Doubles
 
 def hop_length(sample_rate: int) -> int: ...
@@ -94,6 +96,7 @@ def measure_envelopes(
 def descriptions(
     envelopes: _Floats, f0: _Floats, band: int, mean_log_f0: float
 ) -> tuple[_Floats, _Floats]: ...
+def without_tones(f0: _Floats) -> _Floats: ...
 def measure_lsps(envelopes: _Floats, order: int) -> _Doubles: ...
 def measure_resonances(
     signal: _Floats, sample_rate: int, centres: _Indices, spacings: _Floats

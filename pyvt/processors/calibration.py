@@ -1,10 +1,11 @@
 """Measures a speaker beforehand."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from pyvt._native import LEAST_BAND, MAX_F0_HZ, MIN_F0_HZ
+from pyvt._native import LEAST_BAND, MAX_F0_HZ, MIN_F0_HZ, without_tones
 from pyvt.errors import TrainingError
 from pyvt.processors.speaker import Speaker
 from pyvt.voices.corpus.recordings import Speech, list_recordings
@@ -32,9 +33,8 @@ def calibrate(speech: Speech, *, sample_rate: int | None = None) -> Speaker:
     """
     log_f0 = np.zeros(0, np.float32)
     for recording in list_recordings(speech, sample_rate):
-        log_f0 = np.append(
-            log_f0, Take.measure(recording, MIN_F0_HZ, MAX_F0_HZ, LEAST_BAND, 0).log_f0
-        )
+        take = Take.measure(recording, MIN_F0_HZ, MAX_F0_HZ, LEAST_BAND, 0)
+        log_f0 = np.append(log_f0, replace(take, f0=without_tones(take.f0)).log_f0)
         if len(log_f0) >= MOST_FRAMES:
             break
     if len(log_f0) < LEAST_FRAMES:

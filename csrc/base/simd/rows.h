@@ -33,6 +33,12 @@ LEAF void AT(row_add_line)(float *y, float start, float step, int n) {
         vstore_first(y + i, vload_first(y + i, n - i) + (start + (viota + (float)i) * step), n - i);
 }
 
+/* y[i] *= start + i step */
+LEAF void AT(row_scale_line)(float *y, float start, float step, int n) {
+    for (int i = 0; i < n; i += LANES)
+        vstore_first(y + i, vload_first(y + i, n - i) * (start + (viota + (float)i) * step), n - i);
+}
+
 /* y = e^(scale x) */
 LEAF void AT(row_exp)(float *y, const float *x, float scale, int n) {
     for (int i = 0; i < n; i += LANES)

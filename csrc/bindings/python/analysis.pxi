@@ -4,7 +4,9 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from analysis cimport description, envelope, formants, grid, intake, lsp_meter, pitch, resonances
+from analysis cimport (
+    description, envelope, formants, grid, intake, lsp_meter, pitch, resonances, timbre, tone
+)
 from base.realtime cimport flush_to_zero, set_float_mode
 from base.tape cimport tape_at
 from engine cimport replay
@@ -16,6 +18,8 @@ MIN_F0_HZ, MAX_F0_HZ = float(pitch.MIN_F0_HZ), float(pitch.MAX_F0_HZ)
 SPEECH_BAND_HZ, SPEECH_POINTS = float(grid.SPEECH_BAND_HZ), grid.SPEECH_POINTS
 LEAST_BAND, EXTRAS, FORMANTS = grid.LEAST_BAND, description.EXTRAS, formants.FORMANTS
 MAX_LSP_ORDER = lsp_meter.MOST_LSP_ORDER
+TIMBRE_LAYERS = timbre.TIMBRE_POINTS, timbre.FIRST_UNITS, timbre.SECOND_UNITS, timbre.WEIGHT + 1
+TIMBRE_STRIDE = timbre.TIMBRE_STRIDE
 ALPHA = grid.grid().alpha
 FREQUENCIES = np.array([grid.grid().exact_hz[point] for point in range(grid.MOST_POINTS)])
 FREQUENCIES.flags.writeable = False
@@ -119,13 +123,31 @@ def descriptions(const float[:, ::1] envelopes, const float[::1] f0, int band, f
     cdef float[:, ::1] out = rows
     cdef float[::1] out_loud = loud
     cdef description.Levels levels
+    cdef tone.Steadiness run = tone.Steadiness(0, 0, 0, 0, False)
     cdef Py_ssize_t i
     with nogil:
         memset(&levels, 0, sizeof(levels))
         for i in range(f0.shape[0]):
-            description.describe(&levels, &envelopes[i, 0], f0[i], band, mean_log_f0, &out[i, 0])
+            tone.steadiness_hear(&run, f0[i])
+            description.describe(
+                &levels, &envelopes[i, 0], f0[i], run.tone, band, mean_log_f0, &out[i, 0]
+            )
             out_loud[i] = grid.loudness(&envelopes[i, 0], band)
     return rows, loud
+
+
+def without_tones(const float[::1] f0):
+    """A copy in which machines' tones are unvoiced."""
+    result = np.array(f0)
+    cdef float[::1] out = result
+    cdef tone.Steadiness run = tone.Steadiness(0, 0, 0, 0, False)
+    cdef Py_ssize_t i, start = 0
+    for i in range(f0.shape[0]):
+        tone.steadiness_hear(&run, f0[i])
+        start = i if run.age == 1 else start
+        if run.tone:
+            out[start : i + 1], start = 0, i
+    return result
 
 
 def measure_lsps(const float[:, ::1] envelopes, int order):
