@@ -43,7 +43,6 @@ def open_container(path: Path, demuxer: str | None, part: Part | None = None) ->
         "r",
         demuxer,
         container_options={"protocol_whitelist": "subfile,file"},
-        metadata_errors="surrogateescape",
     )
 
 
@@ -65,7 +64,8 @@ def speakers_in(layout: av.AudioLayout) -> Speakers:
 def stated_speakers(source: Source) -> Speakers:
     with description(source) as container:
         streams = container.streams.audio if container else ()
-        return speakers_in(streams[0].layout) if streams and streams[0].codec_context else ()
+        context = streams[0].codec_context if streams else None
+        return speakers_in(context.layout) if context else ()
 
 
 def trimming(packet: "Packet[Any]") -> tuple[int, int]:

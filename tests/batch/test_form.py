@@ -55,6 +55,17 @@ def test_any_tag_a_cover_and_the_length_survive(spoken, suffix):
     assert len(soundfile.read(f"c.{suffix}")[0]) == len(spoken)
 
 
+@pytest.mark.parametrize(
+    "names", ["wav mp3", "wav flac", "flac wav", "mp3 mp3", "ogg ogg", "m4a m4a", "mka mka"]
+)
+def test_a_tag_in_windows_text_becomes_utf_8(spoken, names):
+    old, new = names.split()
+    path = made(f"a.{old}", "-metadata title=Caf\udce9")
+    assert b"Caf\xe9" in path.read_bytes()
+    assert len(pyvt.read(path)[0]) >= len(spoken)
+    assert tags_of(convert(path, f"b.{new}"))["title"] == "Café"
+
+
 @pytest.mark.parametrize("frames", [1, 4000, 50_000])
 def test_a_tagged_vorbis_keeps_its_length(spoken, frames):
     with soundfile.SoundFile("a.ogg", "w", RATE, 1) as file:

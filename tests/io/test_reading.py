@@ -43,7 +43,6 @@ def test_what_libsndfile_reads_comes_out_the_same(data):
         ("a.mp3", VBR_PIPE),
         ("a.mp3", "-b:a 64k -write_id3v1 1 -metadata title=x"),
         ("a.mp2", ""),
-        ("a.m4a", ""),
         ("a.m4a", "-c:a alac"),
         ("a.mp4", "-movflags frag_keyframe+empty_moov -f mp4 -"),
         ("a.mov", "-c:a pcm_s24be"),
@@ -66,6 +65,12 @@ def test_it_gives_what_ffmpeg_decodes_whatever_the_name(name, options):
     audio, _ = pyvt.read(Path(name).rename("wrong.flac"))
     assert len(audio) == len(expected)
     np.testing.assert_allclose(audio, expected, atol=1e-3)
+
+
+def test_an_m4a_ends_where_its_index_says(spoken):
+    """Older ffmpeg programs also give the padding of its last packet."""
+    audio, _ = pyvt.read(made("a.m4a"))
+    np.testing.assert_allclose(audio, decoded("a.m4a")[: len(spoken)], atol=1e-3)
 
 
 @pytest.mark.parametrize(

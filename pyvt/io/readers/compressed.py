@@ -60,9 +60,10 @@ class CompressedSource(Source):
         main = max(self._decodable, key=lambda n: streams[n].disposition & Disposition.default)
         self._track = main if track is None else track
         stream = streams[self._track]
-        self._layout = stream.layout
+        context = stream.codec_context
+        self._layout = context.layout
         self.stream_index = stream.index
-        self.sample_rate, self.channels = survey.sample_rate or stream.rate, stream.channels
+        self.sample_rate, self.channels = survey.sample_rate or context.rate, context.channels
         self.format, self.subtype = survey.kind.split()[-1], _subtype(stream)
         self.has_picture = any(map(is_picture, self._container.streams))
 
@@ -75,10 +76,10 @@ class CompressedSource(Source):
         stream = self._container.streams.audio[self._track]
         if stream.codec_context.name.startswith(_LOSSLESS_DECODERS):
             return None
-        if self.subtype == "VORBIS" and stream.bit_rate:  # Its header names the quality asked for.
-            return stream.bit_rate
-        if self.format == "MP4" and stream.bit_rate:  # from the index, which has every packet
-            return stream.bit_rate
+        # Vorbis's header names the quality asked for, and an MP4's index has every packet.
+        stated = stream.codec_context.bit_rate
+        if stated and (self.subtype == "VORBIS" or self.format == "MP4"):
+            return stated
         size = ticks = 0
         try:
             with self._open(self.survey.parts[0]) as container:
@@ -134,10 +135,10 @@ class CompressedSource(Source):
 
     def _frames(self, container: InputContainer, part: Part) -> Iterator[AudioFrame]:
         stream = container.streams.audio[self._track]
-        decode, size = stream.codec_context.decode, self.survey.parts[-1].end
+        context, size = stream.codec_context, self.survey.parts[-1].end
         is_first = True
         is_short_vorbis = (
-            self.subtype == "VORBIS" and 0 < (part.seconds or 0) * stream.rate < _PAGE_FRAMES
+            self.subtype == "VORBIS" and 0 < (part.seconds or 0) * context.rate < _PAGE_FRAMES
         )
         for count, packet in enumerate(_packets(container, self._track)):
             # A transport stream calls each joint corrupt, and a WAV from a pipe its end.
@@ -147,7 +148,7 @@ class CompressedSource(Source):
                 packet = self._corrected(packet, count, is_first, is_short_vorbis)
             if not count % 16:
                 self.share = max(self.share, (part.start + (packet.pos or 0)) / size)
-            for frame in decode(packet):
+            for frame in context.decode(packet):
                 if is_first and frame.pts is not None and stream.time_base:
                     self.start = frame.pts * stream.time_base
                 is_first = False
@@ -163,7 +164,7 @@ class CompressedSource(Source):
             bare = Packet(bytes(packet))
             bare.pts, bare.time_base = packet.pts, packet.time_base
             return bare
-        if self.format == "MP3" and is_first and count:
+        if self.format == "MP3" and is_first and count and packet.stream:
             done = count * packet.stream.codec_context.frame_size
             correct_trimming(packet, LAME_DELAY - done, trimming(packet)[1])
         return packet
@@ -180,18 +181,20 @@ class CompressedSource(Source):
 
 
 def _decodes(stream: AudioStream) -> bool:
-    return stream.codec_context is not None and stream.rate > 0 and stream.channels > 0
+    context = stream.codec_context
+    return context is not None and context.rate > 0 and context.channels > 0
 
 
 def _subtype(stream: AudioStream) -> str:
-    codec = stream.codec_context.codec.canonical_name
+    context = stream.codec_context
+    codec = context.codec.canonical_name
     if codec.startswith(_LOSSLESS_DECODERS):
-        depth = "16" if stream.format is None or stream.format.bytes <= 2 else "24"
+        depth = "16" if context.format is None or context.format.bytes <= 2 else "24"
         pcm = (name for name, (encoder, _) in ENCODERS.items() if encoder[:-2] == codec[:-2])
         is_linear = codec.startswith("pcm_")
         kind = codec.upper() if codec in ("flac", "alac") else "PCM"
         return next(pcm, "PCM_16") if is_linear else f"{kind}_{depth}"
-    if codec == "aac" and (stream.profile or "").startswith("HE"):
+    if codec == "aac" and (context.profile or "").startswith("HE"):
         return "HE_AAC"
     return {"mp3": "MPEG_LAYER_III", "mp2": "MPEG_LAYER_II"}.get(codec, codec.upper())
 

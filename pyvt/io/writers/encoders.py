@@ -17,7 +17,7 @@ from av.stream import Stream
 
 from pyvt.io.atomic import draft_in
 from pyvt.io.encodings import CONTAINERS, LOSSY, MP3, USUAL_BIT_RATE
-from pyvt.io.ffmpeg import ENCODERS, LAME_DELAY, correct_trimming, open_container, trimming
+from pyvt.io.ffmpeg import ENCODERS, LAME_DELAY, correct_trimming, open_container
 from pyvt.io.kinds import KINDS
 from pyvt.io.speakers import alike, in_order, usual
 from pyvt.io.structure.mpeg import MPEG1_KBPS, MPEG2_KBPS
@@ -50,7 +50,8 @@ def encoded(output: OutputContainer, track: Track, folder: Path, stack: ExitStac
     context.layout, context.format = _layout(track), sample_format
     context.time_base, context.thread_count = Fraction(1, track.sample_rate), 1
     if track.encoding.subtype in LOSSY:
-        context.bit_rate, context.options = _bit_rate(track)
+        context.bit_rate, options = _bit_rate(track)
+        context.options.update(options)
 
     def packets() -> Iterator[Packet[Any]]:
         position = 0
@@ -65,10 +66,11 @@ def encoded(output: OutputContainer, track: Track, folder: Path, stack: ExitStac
         yield from stream.encode(None)
 
     def mp3_packets() -> Iterator[Packet[Any]]:
-        """The header takes its padding from the last packet, which would state only its own."""
+        """The header takes its delay from the first packet and its padding from the last, which
+        would each state only their own share."""
         for count, (packet, is_last) in enumerate(_marking_last(packets()), 1):
-            if is_last:
-                correct_trimming(packet, 0, count * context.frame_size - LAME_DELAY - track.written)
+            padding = count * context.frame_size - LAME_DELAY - track.written
+            correct_trimming(packet, LAME_DELAY if count == 1 else 0, padding if is_last else 0)
             yield packet
 
     return Feed(stream, mp3_packets() if track.encoding.format == "MP3" else packets())
@@ -80,17 +82,20 @@ def _marking_last(packets: Iterator[Packet[Any]]) -> Iterator[tuple[Packet[Any],
         yield packet, following is None
 
 
-def _vorbis_packets(packets: Iterator[Packet[Any]], frames: int) -> Iterator[Packet[Any]]:
-    """The first packet gives no sound. FFmpeg overlooks that in an Ogg of one page."""
-    late, end = None, 0
+def _vorbis_packets(
+    packets: Iterator[Packet[Any]], frames: int, decoder: av.AudioCodecContext
+) -> Iterator[Packet[Any]]:
+    """FFmpeg misjudges the padding in an Ogg of one page, so the last packet is decoded."""
+    before, end = b"", 0
     for packet, is_last in _marking_last(packets):
-        if late is None:
-            late = (packet.pts or 0) + (packet.duration or 0)
-        packet.pts = packet.dts = start = end if packet.pts is None else packet.pts - late
+        packet.pts = packet.dts = start = end if packet.pts is None else packet.pts
         end = start + (packet.duration or 0)
-        if is_last:
+        if is_last and before:
+            decoder.decode(Packet(before))  # The first packet that it is given yields no sound.
+            padded = sum(frame.samples for frame in decoder.decode(Packet(bytes(packet))))
             packet.duration = frames - start
-            correct_trimming(packet, 0, trimming(packet)[1] - late)
+            correct_trimming(packet, 0, padded - packet.duration)
+        before = bytes(packet)
         yield packet
 
 
@@ -102,11 +107,14 @@ def _from_soundfile(output: OutputContainer, track: Track, folder: Path, stack: 
     is_vorbis = track.encoding.subtype == "VORBIS"
     kind = KINDS["OGG" if is_vorbis else track.encoding.format]
     container = stack.enter_context(open_container(draft, kind.demuxer))
-    stream = output.add_stream_from_template(container.streams.audio[0])
+    old = container.streams.audio[0]
+    stream = output.add_stream_from_template(old)
     if track.layout:
-        stream.layout = _layout(track)
+        stream.codec_context.layout = _layout(track)
     packets = (packet for packet in container.demux() if packet.size)
-    return Feed(stream, _vorbis_packets(packets, track.written) if is_vorbis else packets)
+    if is_vorbis:
+        return Feed(stream, _vorbis_packets(packets, track.written, old.codec_context))
+    return Feed(stream, packets)
 
 
 def _layout(track: Track) -> str:

@@ -165,8 +165,8 @@ class _Mux:
                 raise UnwritableError("it can't hold this picture as it is; try .mkv") from error
             return None
         if isinstance(old, av.VideoStream) and isinstance(new, av.VideoStream):
-            if self.kind.muxer in _MP4_MUXERS and old.codec_tag in _APPLE_TAGS:
-                new.codec_tag = old.codec_tag
+            if self.kind.muxer in _MP4_MUXERS and old.codec_context.codec_tag in _APPLE_TAGS:
+                new.codec_context.codec_tag = old.codec_context.codec_tag
             if old.sample_aspect_ratio:
                 new.codec_context.sample_aspect_ratio = old.sample_aspect_ratio
             if old.average_rate:
@@ -198,13 +198,13 @@ class _Mux:
         for stream in old.streams:
             if stream.index not in copies:
                 stream.discard = Discard.all
-        packets: Iterable[Packet[Any]] = old.demux(wanted) if wanted else ()
+        packets: Iterable[Packet[Any]] = old.demux(*wanted) if wanted else ()
         if all(map(is_cover, wanted)):  # They come first, so the rest needn't be read.
             packets = itertools.islice(packets, len(wanted))
         for packet in packets:
             if packet.size:
                 new = copies[packet.stream_index]
-                if is_cover(packet.stream):
+                if is_cover(new):
                     packet.pts = packet.dts = 0
                     yield _moved(packet, new, 0)
                     continue
@@ -225,6 +225,5 @@ def _moved(packet: Packet[Any], stream: Stream, ticks: int) -> Packet[Any]:
 def _time(packet: Packet[Any]) -> float:
     """When it is decoded, in seconds. Covers come first, since audio is held back for them."""
     ticks = packet.dts
-    return (
-        -math.inf if ticks is None or is_cover(packet.stream) else ticks * float(packet.time_base)
-    )
+    is_first = ticks is None or (packet.stream and is_cover(packet.stream))
+    return -math.inf if is_first else (ticks or 0) * float(packet.time_base)
