@@ -162,6 +162,7 @@ def kbps(path):
     ("name", "options"),
     [
         ("a.mp3", "-ar 44100 -b:a 320k"),
+        ("a.mp3", "-ar 44100 -ac 2 -b:a 320k"),
         ("a.mp3", "-b:a 32k"),
         ("a.mp3", "-ar 44100 -q:a 4"),
         ("a.m4a", "-ar 44100 -b:a 48k"),

@@ -32,6 +32,9 @@ def lag_s(audio, original):
     [
         ("a.mp4", "", "mp4"),
         ("a.mp4", "", "mkv"),
+        ("a.mp4", "-c:a libopus", "mp4"),
+        ("a.mkv", "-c:a libmp3lame -ar 44100", "mkv"),
+        ("a.mp4", "-c:a libmp3lame", "mp4"),
         ("a.mkv", "-c:a aac", "mp4"),
         ("a.mkv", "-c:a eac3 -ar 48000", "mkv"),
         ("a.mov", "-c:a pcm_s24le -timecode 01:00:00:00", "mov"),

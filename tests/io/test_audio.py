@@ -244,3 +244,12 @@ def test_replacing_keeps_links_and_permissions(tmp_path):
 )
 def test_bit_depth_is_kept_where_the_format_allows(tmp_path, original, name, expected):
     assert encoding_like(tmp_path / name, Encoding(*original)) == expected
+
+
+@pytest.mark.parametrize("frames", [1, 47, 48, 1152, 11_567, 100_000])
+@pytest.mark.parametrize("rate", [22_050, 44_100])
+def test_a_stereo_mp3_is_whole_to_its_last_frame(tmp_path, rate, frames):
+    stereo = np.outer(np.sin(np.arange(frames) / 20), [0.5, 0.25])
+    pyvt.write(tmp_path / "a.mp3", stereo, rate)
+    np.testing.assert_allclose(pyvt.read(tmp_path / "a.mp3")[0], stereo, atol=0.1)
+    assert len(soundfile.read(tmp_path / "a.mp3")[0]) == frames

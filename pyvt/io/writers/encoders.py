@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
@@ -14,6 +15,7 @@ import numpy as np
 from av.container import OutputContainer
 from av.packet import Packet
 from av.stream import Stream
+from numpy.typing import NDArray
 
 from pyvt.io.atomic import draft_in
 from pyvt.io.encodings import CONTAINERS, LOSSY, MP3, USUAL_BIT_RATE
@@ -53,11 +55,9 @@ def encoded(output: OutputContainer, track: Track, folder: Path, stack: ExitStac
         context.bit_rate, options = _bit_rate(track)
         context.options.update(options)
 
-    def packets() -> Iterator[Packet[Any]]:
+    def packets(blocks: Iterable[NDArray[Any]]) -> Iterator[Packet[Any]]:
         position = 0
-        delay = _AC3_DELAY if track.encoding.subtype.endswith("AC3") else 0
-        silence = [np.zeros((delay, track.channels), np.float32)] if delay else []
-        for block in itertools.chain(track.samples(), silence):
+        for block in blocks:
             packed = {"f4": "flt", "i2": "s16", "i4": "s32"}[block.dtype.str[1:]]
             frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), packed, context.layout)
             frame.sample_rate, frame.time_base = track.sample_rate, context.time_base
@@ -65,15 +65,44 @@ def encoded(output: OutputContainer, track: Track, folder: Path, stack: ExitStac
             yield from stream.encode(frame)
         yield from stream.encode(None)
 
-    def mp3_packets() -> Iterator[Packet[Any]]:
-        """The header takes its delay from the first packet and its padding from the last, which
-        would each state only their own share."""
-        for count, (packet, is_last) in enumerate(_marking_last(packets()), 1):
-            padding = count * context.frame_size - LAME_DELAY - track.written
-            correct_trimming(packet, LAME_DELAY if count == 1 else 0, padding if is_last else 0)
-            yield packet
+    if track.encoding.subtype == MP3:
+        return Feed(stream, _mp3_packets(packets, track, context))
+    delay = _AC3_DELAY if track.encoding.subtype.endswith("AC3") else 0
+    silence = [np.zeros((delay, track.channels), np.float32)] if delay else []
+    return Feed(stream, packets(itertools.chain(track.samples(), silence)))
 
-    return Feed(stream, mp3_packets() if track.encoding.format == "MP3" else packets())
+
+def _mp3_packets(
+    encode: Callable[[Iterable[NDArray[Any]]], Iterator[Packet[Any]]],
+    track: Track,
+    context: av.AudioCodecContext,
+) -> Iterator[Packet[Any]]:
+    """Silence pushes the last audio out: LAME holds back more than FFmpeg has room to flush.
+
+    A file takes its whole delay from the first packet, and its padding from the last.
+    """
+    needed = math.inf  # frames in all packets
+
+    def blocks() -> Iterator[NDArray[Any]]:
+        nonlocal needed
+        yield from track.samples()
+        needed = LAME_DELAY + track.written
+        while track.written:
+            yield np.zeros((context.frame_size, track.channels), np.float32)
+
+    blank = None  # PyAV makes no new side data, so the last packet gets a copy of the first's.
+    for count, packet in enumerate(encode(blocks()), 1):
+        is_last = count * context.frame_size >= needed and count > 1  # FFmpeg opens no fewer.
+        padding = int(count * context.frame_size - needed) if is_last else 0
+        if count == 1:
+            blank = packet.get_sidedata("skip_samples")
+        if padding and blank:
+            packet.set_sidedata(blank)
+        correct_trimming(packet, LAME_DELAY if count == 1 else 0, padding)
+        packet.duration = max(0, context.frame_size - padding)
+        yield packet
+        if is_last:
+            return
 
 
 def _marking_last(packets: Iterator[Packet[Any]]) -> Iterator[tuple[Packet[Any], bool]]:

@@ -140,12 +140,12 @@ class _Mux:
         return feed.stream
 
     def _placed(self, feed: Feed, track: Track) -> Iterator[Packet[Any]]:
-        """A video's sound starts when the old sound did."""
+        """A video's sound starts when the old sound did, but not before 0, where it is cut."""
         shift = None
         for packet in feed.packets:
             if shift is None:
                 start = track.source.start - self.zero if self.is_video and track.source else 0
-                shift = round(start / self.speed / packet.time_base)
+                shift = round(max(start, 0) / self.speed / packet.time_base)
             yield _moved(packet, feed.stream, shift)
 
     def _add_copy(self, old: Stream) -> Stream | None:
