@@ -15,7 +15,7 @@ from pyvt.io.encodings import LOSSY, Encoding, named_as_lossy
 from pyvt.io.paths import STDOUT, status_of
 from pyvt.io.readers.opening import opener
 from pyvt.io.readers.source import Source
-from pyvt.io.stamp import stamp_in
+from pyvt.io.stamp import has_stamp
 from pyvt.io.writers.alike import write_alike
 from pyvt.io.writers.track import Origin, peak_of
 from pyvt.processors.base import Processor, leaves
@@ -63,7 +63,7 @@ class Job(NamedTuple):
         poll = partial(tell, 0)
         stamp = stamp_for(route.input, self.settings, poll)
         if not self.overwrite and status_of(route.output):
-            if stamp_in(route.output) != stamp:
+            if not has_stamp(route.output, stamp):
                 raise FileError(
                     f"{route.output} exists, and isn't known to come from this input with these "
                     "settings: choose another folder, or replace it with --overwrite"

@@ -4,6 +4,7 @@ Each format has its own place for it, and all hold it as plain text. So one sear
 file, even one that no longer opens.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
 from pyvt.errors import FileError
@@ -14,6 +15,7 @@ from pyvt.io.structure.survey import read_at, search
 STAMP_KEY = "pyvt"  # of its tag, where a format takes any key
 _PREFIX = "pyvt-stamp-"
 _DIGITS = 32
+MARK_WITHIN = 256  # bytes from the start
 _EDGE_BYTES = 1 << 25  # searched at each end of a file: more than its index, fonts and covers
 
 
@@ -23,6 +25,18 @@ def as_stamp(hexadecimal: str) -> str:
 
 def is_stamp(text: str) -> bool:
     return text.startswith(_PREFIX)
+
+
+def mark_of(stamp: str) -> bytes:
+    """Eight bytes of it, which open an MP4's media: a cut takes the whole stamp off its end."""
+    return bytes.fromhex(stamp.removeprefix(_PREFIX))[:8]
+
+
+def has_stamp(path: Path, stamp: str) -> bool:
+    with suppress(FileError), file_errors("read", path), open_file(path) as file:
+        if b"mdat" + mark_of(stamp) in file.read(MARK_WITHIN):
+            return True
+    return stamp_in(path) == stamp
 
 
 def stamp_in(path: Path) -> str | None:

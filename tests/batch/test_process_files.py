@@ -146,7 +146,9 @@ def test_resuming_skips_only_what_is_really_done(suffix):
     assert statuses(QUIETER, "in", "in/out", overwrite=True) == ["written", "written"]
 
 
-@pytest.mark.parametrize("suffix", ["wav", "flac", "aiff", "caf", "ogg", "opus", "mp3", "webm"])
+@pytest.mark.parametrize(
+    "suffix", ["wav", "flac", "aiff", "caf", "ogg", "opus", "mp3", "webm", "m4a", "mov", "aac"]
+)
 def test_a_truncated_output_is_made_again(suffix):
     make(f"in/a.{suffix}", np.random.default_rng(0).uniform(-0.3, 0.3, 3 * RATE))
     assert statuses(QUIETER, "in", "out") == ["written"]
@@ -155,6 +157,8 @@ def test_a_truncated_output_is_made_again(suffix):
     os.truncate(output, size * 3 // 4)
     assert statuses(QUIETER, "in", "out") == ["written"]
     assert output.stat().st_size == size
+    assert statuses(QUIETER, "in", "out") == ["skipped"]
+    assert statuses(pyvt.Gain(-9), "in", "out") == ["failed"]
 
 
 def test_a_name_that_is_too_long_fails_alone():

@@ -164,6 +164,9 @@ def test_what_comes_before_an_mp3_changes_nothing(spoken, lead):
         ("a.wav", "", "-ac 2", b""),
         ("a.webm", "", "", b""),
         ("a.m4a", "", "", b""),
+        ("a.flv", "-c:a aac", "-c:a aac", b""),
+        ("a.wma", "", "", b""),
+        ("a.wav", "-c:a libmp3lame", "-c:a libmp3lame", b""),
         ("a.aac", "", "-ar 8000 -ac 2", b""),
     ],
     ids=lambda value: value if isinstance(value, str) else len(value),
@@ -218,6 +221,11 @@ DAMAGE = {
         ("a.flac", "-f flac -"),
         ("a.m4a", "-movflags faststart"),
         ("a.webm", "-cluster_time_limit 500 -f webm -"),
+        ("a.mp4", "-c:a libopus"),
+        ("a.ac3", "-ar 44100"),
+        ("a.eac3", "-ar 48000"),
+        ("a.flv", "-c:a aac"),
+        ("a.avi", ""),
     ],
 )
 def test_damage_is_refused_and_replaces_nothing(name, options):
@@ -231,6 +239,23 @@ def test_damage_is_refused_and_replaces_nothing(name, options):
         [outcome] = pyvt.process_files(pyvt.Gain(), name, "older.wav")
         assert "damaged" in outcome.error
     assert Path("older.wav").read_text() == "older"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "damage"),
+    [
+        ("a.ts", "", "lost"),
+        ("a.m2ts", "", "zeroed"),
+        ("a.mp4", "-c:a libmp3lame", "zeroed"),
+        ("a.wma", "", "cut"),
+    ],
+)
+def test_damage_that_a_decoder_passes_over_is_refused(name, options, damage):
+    content = made(name, options).read_bytes()
+    pyvt.read(name)
+    Path(name).write_bytes(DAMAGE[damage](content, len(content) * 3 // 5))
+    with pytest.raises(pyvt.FileError, match="it is damaged"):
+        pyvt.read(name)
 
 
 @pytest.mark.parametrize("name", ["a.ogg", "a.opus"])

@@ -30,7 +30,7 @@ from pyvt.io.ffmpeg import (
 )
 from pyvt.io.readers.source import BLOCK_FRAMES, Source, damaged, unknown
 from pyvt.io.speakers import Speakers
-from pyvt.io.structure.survey import Part, Survey, cut_short
+from pyvt.io.structure.survey import Part, Survey, cut_short, hole
 
 _SLACK_S = 0.2  # by which audio may fall short of a stated length: a codec's delay
 # FFmpeg's resampler pads or trims once audio is this many seconds off its clock.
@@ -38,6 +38,8 @@ _IN_SYNC = {"async": "1", "min_hard_comp": "0.03"}
 _RESAMPLER_FRAMES = 256  # the length of its filter, from 48 kHz to 8
 _PAGE_FRAMES = 255 * 4096  # the most that one page of Vorbis holds
 _RATE_PACKETS = 30_000  # that give the mean bit rate: ten minutes or so
+# No packet of these starts with so many zeros, and their decoders would pass over one that does.
+_SKIPPING_ZEROS, _ZEROS = ("MPEG_LAYER_III", "OPUS"), bytes(16)
 _LOSSLESS_DECODERS = "pcm_", "flac", "alac", "wavpack", "ape", "wmalossless", "truehd"
 
 
@@ -137,6 +139,7 @@ class CompressedSource(Source):
         stream = container.streams.audio[self._track]
         context, size = stream.codec_context, self.survey.parts[-1].end
         is_first = True
+        skips_zeros = self.subtype in _SKIPPING_ZEROS and self.format in ("MP4", "MKV")
         is_short_vorbis = (
             self.subtype == "VORBIS" and 0 < (part.seconds or 0) * context.rate < _PAGE_FRAMES
         )
@@ -144,6 +147,8 @@ class CompressedSource(Source):
             # A transport stream calls each joint corrupt, and a WAV from a pipe its end.
             if packet.is_corrupt and self.format not in ("TS", "WAV", "CAF"):
                 raise damaged(self.path, cut_short())
+            if skips_zeros and bytes(packet).startswith(_ZEROS):
+                raise damaged(self.path, hole(part.start + (packet.pos or 0)))
             if (count < 2 or is_short_vorbis) and packet.has_sidedata("skip_samples"):
                 packet = self._corrected(packet, count, is_first, is_short_vorbis)
             if not count % 16:

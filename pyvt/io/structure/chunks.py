@@ -162,7 +162,7 @@ def _survey_one(file: BinaryIO, start: int, end: int) -> Survey:
     header = read_header(file.read)
     if header is None:
         return Survey(dialect.kind, [Part(start, end)])
-    first = file.tell()
+    first, file_end = file.tell(), end
     last, chunks, is_unfinished = first + header.size, header.chunks, False
     if last > end + 1:  # Some writers count a byte of padding that they leave out.
         is_file_size = end - start - header.size in (0, 8)
@@ -190,8 +190,10 @@ def _survey_one(file: BinaryIO, start: int, end: int) -> Survey:
     samples = header.samples(first, last) if is_unfinished or is_misread else None
     chunks = chunks if dialect is RIFF else []
     if dialect.kind == "WAV" and header.codec in _MPEG_CODECS:
-        frames = mpeg.MP3.survey(file, first, last)
-        return frames._replace(kind="MP3 in WAV", chunks=chunks)
+        parts = mpeg.MP3.survey(file, first, last).parts
+        if end < file_end and (following := _survey_one(file, end, file_end)).kind == "MP3 in WAV":
+            parts += following.parts
+        return Survey("MP3 in WAV", parts, chunks=chunks)
     kind = dialect.kind if header.is_for_libsndfile else f"compressed {dialect.kind}"
     return Survey(kind, [Part(start, end)], samples, chunks=chunks)
 

@@ -1,4 +1,4 @@
-"""MP3, layers I and II, and bare AAC: frames that each state their size, between tags."""
+"""MP3, layers I and II, bare AAC and AC-3: frames that each state their size, between tags."""
 
 from collections.abc import Callable
 from functools import cache
@@ -19,6 +19,7 @@ MPEG2_KBPS = {
     2: _LOW_KBPS,
     3: _LOW_KBPS,
 }
+_AC3_KBPS = *MPEG1_KBPS[3], 384, 448, 512, 576, 640
 
 
 class Framing(NamedTuple):
@@ -84,6 +85,18 @@ def _adts_size(header: int) -> int:
     return header >> 5 & 0x1FFF if header >> 32 & 0xFFF6 == 0xFFF0 else 0
 
 
+def _ac3_size(header: int) -> int:
+    rate_index, kbps_index, padding = header >> 14 & 3, header >> 9 & 31, header >> 8 & 1
+    if header >> 32 != 0x0B77:
+        return 0
+    if header >> 3 & 31 > 10:  # The version of E-AC-3.
+        return 2 * (header >> 16 & 0x7FF) + 2
+    if rate_index == 3 or kbps_index >= len(_AC3_KBPS):
+        return 0
+    words = 96_000 * _AC3_KBPS[kbps_index] // (48_000, 44_100, 32_000)[rate_index]
+    return 2 * (words + (padding if rate_index == 1 else 0))
+
+
 def _mp3_size(header: int) -> int:
     return _layer_size(header >> 24) if header >> 37 == 0x7FF else 0
 
@@ -104,3 +117,4 @@ def _layer_size(header: int) -> int:
 
 MP3 = Framing("MP3", rb"\xff(?=[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x10-\xef])", _mp3_size)
 ADTS = Framing("AAC", rb"\xff(?=[\xf0\xf1\xf8\xf9])", _adts_size)
+AC3 = Framing("AC3", rb"\x0b\x77", _ac3_size)

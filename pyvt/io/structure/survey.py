@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import BinaryIO, NamedTuple
 
 _WINDOW_BYTES = 1 << 18
-_OVERLAP_BYTES = 256  # more than any pattern that is searched for
+_OVERLAP_BYTES = 1024  # more than any pattern that is searched for
 _ID3V1_BYTES = 128
 _APE_HEADER_BYTES = 32
 TAG = re.compile(rb"ID3[\2-\4]|TAG|APETAGEX|LYRICSBEGIN")

@@ -5,6 +5,8 @@ from __future__ import annotations
 import heapq
 import itertools
 import math
+import os
+import re
 import struct
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -19,7 +21,8 @@ from av.stream import Discard, Stream
 
 from pyvt.io.encodings import CONTAINERS, Container
 from pyvt.io.ffmpeg import description, is_cover, is_picture
-from pyvt.io.stamp import STAMP_KEY
+from pyvt.io.stamp import MARK_WITHIN, STAMP_KEY, mark_of
+from pyvt.io.structure.survey import read_at
 from pyvt.io.writers import tags
 from pyvt.io.writers.encoders import Feed, encoded
 from pyvt.io.writers.track import Origin, Track, UnwritableError
@@ -66,9 +69,18 @@ def write_muxed(file: BinaryIO, folder: Path, tracks: list[Track], origin: Origi
     except av.FFmpegError as error:
         raise UnwritableError(f"{error.strerror}; try .wav, or .mkv for video") from error
     tags.restore_keys(file, kind.muxer, output.metadata)
-    if origin and kind.muxer in _MP4_MUXERS:  # Its tags have no room for a key of ours.
-        file.seek(0, 2)
-        file.write(struct.pack(">I4s", 8 + len(origin.stamp), b"free") + origin.stamp.encode())
+    if origin and kind.muxer in _MP4_MUXERS:
+        _stamp_mp4(file, origin.stamp)
+
+
+def _stamp_mp4(file: BinaryIO, stamp: str) -> None:
+    """Its tags have no room for a key of ours. The media takes over the empty box before it."""
+    file.seek(0, os.SEEK_END)
+    file.write(struct.pack(">I4s", 8 + len(stamp), b"free") + stamp.encode())
+    spare = re.search(rb"\0\0\0\x08(?:free|wide)(....)mdat", read_at(file, 0, MARK_WITHIN), re.S)
+    if spare and (size := 8 + int.from_bytes(spare[1])) < 2**32:
+        file.seek(spare.start())
+        file.write(struct.pack(">I4s", size, b"mdat") + mark_of(stamp))
 
 
 class _Mux:
