@@ -35,7 +35,6 @@ KINDS = {
     "AU": Kind("soundfile", "au", rb"\.snd|dns\.", plain.survey_au),
     "NIST": Kind("soundfile", None, rb"NIST_1A", plain.survey_nist),
     "free-format MP3": Kind("soundfile", None, rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb][\0-\x0b]"),
-    "other": Kind("soundfile", None),  # libsndfile's rarer formats, or nothing that is known
     "MP3": Kind("av", "mp3", mpeg.MP3.sync, mpeg.MP3.survey),
     "OGG": Kind("av", "ogg", rb"OggS", ogg.survey),
     "MP4": Kind("av", "mov", rb"....(ftyp|moov|mdat|wide)|\0...(free|skip)", movies.survey_mp4),
@@ -50,6 +49,7 @@ KINDS = {
     "AMR": Kind("av", "amr", rb"#!AMR"),
     "APE": Kind("av", "ape", rb"MAC .[\x0e\x0f]", states_length=True),
     "WV": Kind("av", "wv", rb"wvpk", states_length=True),
+    "other": Kind("soundfile", None, plain.RARE),  # also whatever has no known magic
     "MP3 in WAV": Kind("av", "mp3"),
     "compressed WAV": Kind("av", "wav"),
     "compressed CAF": Kind("av", "caf"),

@@ -307,3 +307,13 @@ def test_a_playlist_opens_nothing(spoken, name, text):
 @pytest.mark.parametrize("name", ["concat:s.wav|s.wav", "a,,b:%d.mp3", os.fsdecode(b"caf\xe9.mp3")])
 def test_a_name_is_only_a_name(spoken, name):
     assert len(pyvt.read(made("a.mp3").rename(name))[0]) == len(spoken)
+
+
+@pytest.mark.parametrize("name", sorted(soundfile.available_formats().keys() - {"RAW", "SD2"}))
+def test_any_format_may_be_named_mp3(spoken, name):
+    soundfile.write("a.mp3", spoken, 8000, format=name)
+    audio, rate = pyvt.read("a.mp3")
+    assert (len(audio), rate) == (
+        soundfile.info("a.mp3").frames,
+        soundfile.info("a.mp3").samplerate,
+    )

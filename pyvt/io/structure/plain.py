@@ -8,6 +8,13 @@ from pyvt.io.structure.chunks import is_placeholder
 from pyvt.io.structure.survey import Part, Samples, Survey, cut_short, parts_from, read_at, search
 
 FLAC = rb"fLaC[\0\x80]\0\0\x22"
+# libsndfile's rarer formats, in the order of their names: AVR, HTK, IRCAM, MAT4, MAT5, MPC2K, PAF,
+# PVF, SDS, SVX, VOC, WVE and XI.
+RARE = (
+    rb"2BIT|....\0\0..\0\x02\0\0|\x64\xa3.\0|\0.\xa3\x64|.{20}samplerate|MATLAB|\x01\x04[ -~]{16}"
+    rb"| paf|fap |PVF1|\xf0\x7e.\x01|FORM....(8SVX|16SV)|Creative Voice|ALawSoundFile"
+    rb"|Extended Instrument"
+)
 _AU_HEADER_BYTES = 24
 
 

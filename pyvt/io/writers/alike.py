@@ -10,6 +10,8 @@ from pyvt.io.readers.source import Source
 from pyvt.io.writers.saving import Inspect, save
 from pyvt.io.writers.track import Origin, Track
 
+_AS_FLAC = {"PCM_16": "FLAC_16", "PCM_24": "FLAC_24"}  # Matroska's PCM can't state its speakers.
+_MAX_FLAC_CHANNELS = 8
 # Given a track, its blocks and their new encoding, it gives the new blocks.
 Change = Callable[[Source, Iterator[Floats], Encoding], Iterable[Floats]]
 
@@ -22,7 +24,10 @@ def write_alike(
 
     def encoding_of(source: Source) -> Encoding:
         old = Encoding(source.format, source.subtype)
-        return encoding_like(Path("-.wav") if path == STDOUT else path, old, source.sample_rate)
+        new = encoding_like(Path("-.wav") if path == STDOUT else path, old, source.sample_rate)
+        if new.format in ("MKA", "MKV") and 2 < len(source.speakers) <= _MAX_FLAC_CHANNELS:
+            return new._replace(subtype=_AS_FLAC.get(new.subtype, new.subtype))
+        return new
 
     container = CONTAINERS.get(encoding_of(main).format)
     in_sync = bool(container and container.holds_picture and main.has_picture)

@@ -163,7 +163,10 @@ def _bit_rate(track: Track) -> tuple[int, dict[str, str]]:
     if subtype == "OPUS":
         wanted = track.bit_rate or wanted // 2  # It needs half as much.
         low, high = (track.channels * rate for rate in _OPUS_BIT_RATES)
-        return min(max(wanted, low), high), {"vbr": "constrained"}  # or it runs a fifth over
+        options = {"vbr": "constrained"}  # or it runs a fifth over
+        if track.channels in (5, 7):  # FFmpeg's default sends these to the wrong speakers.
+            options["mapping_family"] = "1"
+        return min(max(wanted, low), high), options
     if subtype == MP3:
         standard = (MPEG1_KBPS if track.sample_rate >= 32_000 else MPEG2_KBPS)[3]
         nearest = 1000 * min(standard, key=lambda kbps: abs(1000 * kbps - wanted))
