@@ -253,3 +253,17 @@ def test_a_stereo_mp3_is_whole_to_its_last_frame(tmp_path, rate, frames):
     pyvt.write(tmp_path / "a.mp3", stereo, rate)
     np.testing.assert_allclose(pyvt.read(tmp_path / "a.mp3")[0], stereo, atol=0.1)
     assert len(soundfile.read(tmp_path / "a.mp3")[0]) == frames
+
+
+def test_a_long_file_is_read_in_short_calls(tmp_path, monkeypatch):
+    """Only between them is Ctrl-C answered."""
+    audio, sizes, read = np.resize(TONE, 60 * RATE), [], soundfile.SoundFile.read
+
+    def counting(sound, frames, *args, **options):
+        sizes.append(frames)
+        return read(sound, frames, *args, **options)
+
+    pyvt.write(tmp_path / "a.wav", audio, RATE)
+    monkeypatch.setattr(soundfile.SoundFile, "read", counting)
+    np.testing.assert_allclose(pyvt.read(tmp_path / "a.wav")[0], audio, atol=2**-15)
+    assert 0 < max(sizes) < 10 * RATE

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -32,11 +33,13 @@ class _SequentialFile(soundfile.SoundFile):  # type: ignore[misc]
         return False
 
 
-def _floats(sound: soundfile.SoundFile, frames: int) -> Floats:
+def _floats(sound: soundfile.SoundFile, frames: int, out: Floats | None = None) -> Floats:
     """NumPy scales 16 bits twice as fast as libsndfile does."""
     if sound.subtype != "PCM_16":
-        return np.asarray(sound.read(frames, "float32", always_2d=True))
-    return np.asarray(sound.read(frames, "int16", always_2d=True) * np.float32(2**-15))
+        return np.asarray(sound.read(frames, "float32", always_2d=True, out=out))
+    steps = sound.read(frames, "int16", always_2d=True)
+    out = None if out is None else out[: len(steps)]
+    return np.asarray(np.multiply(steps, np.float32(2**-15), out=out))
 
 
 class _SoundFileSource(Source):
@@ -79,26 +82,28 @@ class PcmSource(_SoundFileSource):
         is_stated = self._sound.frames != _UNKNOWN_FRAMES and self.format != "MP3"
         self.frames = self._sound.frames if is_stated else None
 
-    def blocks(self, in_sync: bool = False) -> Iterator[Floats]:
-        return self._blocks(BLOCK_FRAMES)
-
     def whole(self) -> Floats:
+        """Block by block, so that Ctrl-C is heard."""
         if not self.frames:
             return super().whole()
         try:
-            [audio] = self._blocks(self.frames)
+            audio = np.empty((self.frames, self.channels), np.float32)
         except (MemoryError, ValueError) as error:
             raise FileError(
                 f"can't read {self.path}: its header states {self.frames} frames, which don't fit "
                 "in memory; split it or export it again"
             ) from error
+        deque(self._blocks(audio), maxlen=0)
         return audio
 
-    def _blocks(self, size: int) -> Iterator[Floats]:
+    def blocks(self, in_sync: bool = False) -> Iterator[Floats]:
+        return self._blocks(None)
+
+    def _blocks(self, out: Floats | None) -> Iterator[Floats]:
         done, total = 0, _UNKNOWN_FRAMES if self.frames is None else self.frames
-        while wanted := min(size, total - done):
+        while wanted := min(BLOCK_FRAMES, total - done):
             with self._decoding():
-                block = _floats(self._sound, wanted)
+                block = _floats(self._sound, wanted, None if out is None else out[done:])
             if len(block) < wanted and self.frames:
                 raise damaged(self.path, cut_short())
             if not len(block):
