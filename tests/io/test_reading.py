@@ -317,3 +317,17 @@ def test_any_format_may_be_named_mp3(spoken, name):
         soundfile.info("a.mp3").frames,
         soundfile.info("a.mp3").samplerate,
     )
+
+
+@pytest.mark.parametrize("name", ["a.ogg", "a.opus"])
+def test_an_ogg_whose_clock_ran_behind_keeps_its_end(spoken, name):
+    audio, _ = pyvt.read(made(name, "-af asetpts=PTS*0.8"))
+    assert len(audio) == pytest.approx(len(decoded(name, f"-ar {RATE}")), abs=0.01 * RATE)
+    assert likeness(audio, spoken) > 0.95
+
+
+def test_a_vorbis_that_was_cut_by_copying_keeps_its_end(spoken):
+    ffmpeg(f"-ss 1.7 -i {made('a.ogg')} -c copy b.ogg")
+    audio, expected = pyvt.read("b.ogg")[0], decoded("b.ogg")
+    assert len(audio) >= len(expected)
+    np.testing.assert_allclose(audio[: len(expected)], expected, atol=1e-3)

@@ -32,7 +32,7 @@ from pyvt.io.readers.source import BLOCK_FRAMES, Source, damaged, unknown
 from pyvt.io.speakers import Speakers
 from pyvt.io.structure.survey import Part, Survey, cut_short, hole
 
-_SLACK_S = 0.2  # by which audio may fall short of a stated length: a codec's delay
+_SLACK_S = 0.2  # by which audio may miss a stated length: a codec's delay or padding
 # FFmpeg's resampler pads or trims once audio is this many seconds off its clock.
 _IN_SYNC = {"async": "1", "min_hard_comp": "0.03"}
 _RESAMPLER_FRAMES = 256  # the length of its filter, from 48 kHz to 8
@@ -118,19 +118,20 @@ class CompressedSource(Source):
     ) -> Iterator[Floats]:
         if self._track >= len(container.streams.audio):
             raise damaged(self.path, f"at byte {part.start}, where its sound ends")
-        most = math.inf if part.seconds is None else math.floor(part.seconds * self.sample_rate)
-        done = 0
         frames = self._frames(container, part)
         if part.seconds and self.subtype == "OPUS":
             frames = _with_silence(frames)
-        for _, run in itertools.groupby(frames if in_sync else _gathered(frames), _form):
-            for frame in self._conformed(run, in_sync):
-                count = int(min(frame.samples, most - done))
-                done += count
-                if count:
-                    # NumPy interleaves them several times as fast as FFmpeg does.
-                    planes = (memoryview(plane) for plane in frame.planes)
-                    yield np.stack([np.frombuffer(p, np.float32, count) for p in planes], axis=1)
+        runs = itertools.groupby(frames if in_sync else _gathered(frames), _form)
+        blocks: Iterable[Floats] = (
+            _interleaved(frame) for _, run in runs for frame in self._conformed(run, in_sync)
+        )
+        if part.seconds is not None:
+            length = math.floor(part.seconds * self.sample_rate)
+            blocks = _without_padding(blocks, length, _SLACK_S * self.sample_rate)
+        done = 0
+        for block in filter(len, blocks):
+            done += len(block)
+            yield block
         stated = container.duration if self.kind.states_length and not self.has_picture else 0
         if done / self.sample_rate < (stated or 0) / av.time_base - _SLACK_S:
             raise damaged(self.path, cut_short())
@@ -214,6 +215,27 @@ def _packets(container: InputContainer, track: int) -> Iterator[Packet[AudioStre
 
 def _form(frame: AudioFrame) -> tuple[object, ...]:
     return frame.sample_rate, frame.layout, frame.format.name
+
+
+def _interleaved(frame: AudioFrame) -> Floats:
+    """NumPy does it several times as fast as FFmpeg."""
+    planes = (memoryview(plane) for plane in frame.planes)
+    return np.stack([np.frombuffer(p, np.float32, frame.samples) for p in planes], axis=1)
+
+
+def _without_padding(blocks: Iterable[Floats], length: int, most: float) -> Iterator[Floats]:
+    """Cut to `length`, unless over `most` frames follow: then the file's clock ran behind."""
+    held: list[Floats] = []
+    done = 0
+    for block in blocks:
+        inside = max(0, length - done)
+        done += len(block)
+        yield block[:inside]
+        if done > length:
+            held.append(block[inside:])
+        if done > length + most:
+            yield from held
+            held.clear()
 
 
 def _with_silence(frames: Iterable[AudioFrame]) -> Iterator[AudioFrame]:
