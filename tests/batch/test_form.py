@@ -55,6 +55,17 @@ def test_any_tag_a_cover_and_the_length_survive(spoken, suffix):
     assert len(soundfile.read(f"c.{suffix}")[0]) == len(spoken)
 
 
+@pytest.mark.parametrize(
+    "names", ["wav mp3", "wav flac", "flac wav", "mp3 mp3", "ogg ogg", "m4a m4a", "mka mka"]
+)
+def test_a_tag_in_windows_text_becomes_utf_8(spoken, names):
+    old, new = names.split()
+    path = made(f"a.{old}", "-metadata title=Caf\udce9")
+    assert b"Caf\xe9" in path.read_bytes()
+    assert len(pyvt.read(path)[0]) >= len(spoken)
+    assert tags_of(convert(path, f"b.{new}"))["title"] == "Café"
+
+
 @pytest.mark.parametrize("frames", [1, 4000, 50_000])
 def test_a_tagged_vorbis_keeps_its_length(spoken, frames):
     with soundfile.SoundFile("a.ogg", "w", RATE, 1) as file:
@@ -151,6 +162,7 @@ def kbps(path):
     ("name", "options"),
     [
         ("a.mp3", "-ar 44100 -b:a 320k"),
+        ("a.mp3", "-ar 44100 -ac 2 -b:a 320k"),
         ("a.mp3", "-b:a 32k"),
         ("a.mp3", "-ar 44100 -q:a 4"),
         ("a.m4a", "-ar 44100 -b:a 48k"),
@@ -184,6 +196,9 @@ def test_the_bit_rate_can_be_set(cli, suffix, bitrate):
         ("5.1", "FC", "m4a opus"),
         ("5.1(side)", "SL", "wav wav"),
         ("6.1", "BC", "ogg ogg"),
+        ("6.1", "FC", "wav opus"),
+        ("5.0", "FC", "wav opus"),
+        ("3.1", "FC", "wav mka"),
         ("7.1", "SL", "wav wav"),
         ("7.1", "SR", "flac caf caf wav"),
         ("7.1", "SL", "wav ogg"),

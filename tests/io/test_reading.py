@@ -43,7 +43,6 @@ def test_what_libsndfile_reads_comes_out_the_same(data):
         ("a.mp3", VBR_PIPE),
         ("a.mp3", "-b:a 64k -write_id3v1 1 -metadata title=x"),
         ("a.mp2", ""),
-        ("a.m4a", ""),
         ("a.m4a", "-c:a alac"),
         ("a.mp4", "-movflags frag_keyframe+empty_moov -f mp4 -"),
         ("a.mov", "-c:a pcm_s24be"),
@@ -66,6 +65,12 @@ def test_it_gives_what_ffmpeg_decodes_whatever_the_name(name, options):
     audio, _ = pyvt.read(Path(name).rename("wrong.flac"))
     assert len(audio) == len(expected)
     np.testing.assert_allclose(audio, expected, atol=1e-3)
+
+
+def test_an_m4a_ends_where_its_index_says(spoken):
+    """Older ffmpeg programs also give the padding of its last packet."""
+    audio, _ = pyvt.read(made("a.m4a"))
+    np.testing.assert_allclose(audio, decoded("a.m4a")[: len(spoken)], atol=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -159,6 +164,9 @@ def test_what_comes_before_an_mp3_changes_nothing(spoken, lead):
         ("a.wav", "", "-ac 2", b""),
         ("a.webm", "", "", b""),
         ("a.m4a", "", "", b""),
+        ("a.flv", "-c:a aac", "-c:a aac", b""),
+        ("a.wma", "", "", b""),
+        ("a.wav", "-c:a libmp3lame", "-c:a libmp3lame", b""),
         ("a.aac", "", "-ar 8000 -ac 2", b""),
     ],
     ids=lambda value: value if isinstance(value, str) else len(value),
@@ -213,6 +221,11 @@ DAMAGE = {
         ("a.flac", "-f flac -"),
         ("a.m4a", "-movflags faststart"),
         ("a.webm", "-cluster_time_limit 500 -f webm -"),
+        ("a.mp4", "-c:a libopus"),
+        ("a.ac3", "-ar 44100"),
+        ("a.eac3", "-ar 48000"),
+        ("a.flv", "-c:a aac"),
+        ("a.avi", ""),
     ],
 )
 def test_damage_is_refused_and_replaces_nothing(name, options):
@@ -226,6 +239,23 @@ def test_damage_is_refused_and_replaces_nothing(name, options):
         [outcome] = pyvt.process_files(pyvt.Gain(), name, "older.wav")
         assert "damaged" in outcome.error
     assert Path("older.wav").read_text() == "older"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "damage"),
+    [
+        ("a.ts", "", "lost"),
+        ("a.m2ts", "", "zeroed"),
+        ("a.mp4", "-c:a libmp3lame", "zeroed"),
+        ("a.wma", "", "cut"),
+    ],
+)
+def test_damage_that_a_decoder_passes_over_is_refused(name, options, damage):
+    content = made(name, options).read_bytes()
+    pyvt.read(name)
+    Path(name).write_bytes(DAMAGE[damage](content, len(content) * 3 // 5))
+    with pytest.raises(pyvt.FileError, match="it is damaged"):
+        pyvt.read(name)
 
 
 @pytest.mark.parametrize("name", ["a.ogg", "a.opus"])
@@ -277,3 +307,27 @@ def test_a_playlist_opens_nothing(spoken, name, text):
 @pytest.mark.parametrize("name", ["concat:s.wav|s.wav", "a,,b:%d.mp3", os.fsdecode(b"caf\xe9.mp3")])
 def test_a_name_is_only_a_name(spoken, name):
     assert len(pyvt.read(made("a.mp3").rename(name))[0]) == len(spoken)
+
+
+@pytest.mark.parametrize("name", sorted(soundfile.available_formats().keys() - {"RAW", "SD2"}))
+def test_any_format_may_be_named_mp3(spoken, name):
+    soundfile.write("a.mp3", spoken, 8000, format=name)
+    audio, rate = pyvt.read("a.mp3")
+    assert (len(audio), rate) == (
+        soundfile.info("a.mp3").frames,
+        soundfile.info("a.mp3").samplerate,
+    )
+
+
+@pytest.mark.parametrize("name", ["a.ogg", "a.opus"])
+def test_an_ogg_whose_clock_ran_behind_keeps_its_end(spoken, name):
+    audio, _ = pyvt.read(made(name, "-af asetpts=PTS*0.8"))
+    assert len(audio) == pytest.approx(len(decoded(name, f"-ar {RATE}")), abs=0.01 * RATE)
+    assert likeness(audio, spoken) > 0.95
+
+
+def test_a_vorbis_that_was_cut_by_copying_keeps_its_end(spoken):
+    ffmpeg(f"-ss 1.7 -i {made('a.ogg')} -c copy b.ogg")
+    audio, expected = pyvt.read("b.ogg")[0], decoded("b.ogg")
+    assert len(audio) >= len(expected)
+    np.testing.assert_allclose(audio[: len(expected)], expected, atol=1e-3)
