@@ -1,5 +1,7 @@
 from libc.stdint cimport int64_t
 
+from analysis.leader cimport Leader
+from analysis.pitch cimport Tracker
 from base.arena cimport Arena
 from base.tape cimport Tape
 
@@ -7,17 +9,20 @@ from base.tape cimport Tape
 cdef struct Intake:
     Tape audio, mixed
     Tape* mono  # one of those two
-    int hop, filled, leader
-    float* energies
-    float* products
+    int hop, filled
+    Leader leader
+    Tracker* pitch  # hears `mono`
+    int* leads  # the leader of each recent hop, counted from 1, with its polarity
     float* means
     float* offsets  # each channel's DC at the end of each recent hop
-    float* presence  # each channel's amplitude against the loudest's, with its polarity
+    float* presence  # each channel's amplitude against the leader's, with its polarity
     float* image  # each channel's share of the mono signal
 
 
 cdef extern nogil:
-    void intake_init(Intake* self, Arena* arena, int channels, int hop, int kept) noexcept
+    void intake_init(
+        Intake* self, Arena* arena, int sample_rate, int channels, int kept, Tracker* pitch
+    ) noexcept
     void intake_reset(Intake* self) noexcept
     bint intake_take(Intake* self, const float* audio, int frames) noexcept
     void intake_restore_dc(const Intake* self, float* rows, int stride, int64_t hop) noexcept

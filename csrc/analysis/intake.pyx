@@ -1,22 +1,20 @@
-"""Gathers interleaved audio into hops, and mixes the one channel that analysis hears.
-
-Each channel is weighted by its regression on the loudest, so that a silent channel adds nothing and
-one of opposite polarity doesn't cancel.
-"""
+"""Gathers interleaved audio into hops, and makes the one channel that analysis hears."""
 
 from libc.math cimport copysignf, sqrtf
+from libc.stdlib cimport abs
 from libc.string cimport memcpy, memset
 
-from base.arena cimport arena_state_floats
-from base.rows cimport clamp, row_add, row_add_line, row_dot, row_sum
+from analysis.leader cimport Channel, leader_advance, leader_init, leader_reset
+from analysis.pitch cimport hop_length, tracker_clarity, tracker_forget
+from base.arena cimport arena_state, arena_state_floats
+from base.rows cimport clamp, row_add, row_add_line, row_sum
 from base.tape cimport tape_at, tape_extend, tape_init, tape_reset
 
 cdef enum:
     KEPT_HOPS = 128  # a power of two
 
 cdef const float DC_RATE = 0.08  # a hop's step in two smoothers, which pass -60 dB of 100 Hz
-cdef const float MEMORY = 0.99  # a hop's decay of the channels' statistics: half a second
-cdef const float TAKEOVER = 2  # power ratio at which a channel takes the lead, which is seldom
+cdef const float MOST_PRESENCE = 1.5  # a channel that is louder than this holds something else
 
 
 cdef void interleave(const float* rows, int stride, float* out, int channels, int n) noexcept nogil:
@@ -29,14 +27,17 @@ cdef void interleave(const float* rows, int stride, float* out, int channels, in
             out[i * channels + channel] = rows[channel * stride + i]
 
 
-cdef void intake_init(Intake* self, Arena* arena, int channels, int hop, int kept) noexcept nogil:
-    self.hop, self.mono = hop, &self.audio
+cdef void intake_init(
+    Intake* self, Arena* arena, int sample_rate, int channels, int kept, Tracker* pitch
+) noexcept nogil:
+    """The caller gives `pitch` each hop of `mono`."""
+    self.hop, self.mono, self.pitch = hop_length(sample_rate), &self.audio, pitch
     tape_init(&self.audio, arena, channels, kept)
     if channels > 1:
         self.mono = &self.mixed
         tape_init(self.mono, arena, 1, kept)
-    self.energies = arena_state_floats(arena, channels)
-    self.products = arena_state_floats(arena, channels)
+        leader_init(&self.leader, arena, sample_rate, channels)
+        self.leads = <int*>arena_state(arena, KEPT_HOPS * sizeof(int))
     self.means = arena_state_floats(arena, channels)
     self.offsets = arena_state_floats(arena, KEPT_HOPS * channels)
     self.presence = arena_state_floats(arena, channels)
@@ -46,7 +47,9 @@ cdef void intake_init(Intake* self, Arena* arena, int channels, int hop, int kep
 cdef void intake_reset(Intake* self) noexcept nogil:
     tape_reset(&self.audio, 0)
     tape_reset(self.mono, 0)
-    self.filled = self.leader = 0
+    if self.audio.channels > 1:
+        leader_reset(&self.leader)
+    self.filled = 0
     self.image[0] = self.presence[0] = 1
 
 
@@ -105,37 +108,23 @@ cdef void intake_restore_dc(
 
 
 cdef void weigh_channels(Intake* self) noexcept nogil:
-    cdef int channel
-    cdef float* row = tape_at(&self.audio, 0, self.audio.end - self.hop)
-    cdef float* other
-    for channel in range(self.audio.channels):
-        other = row + channel * self.audio.stride
-        self.energies[channel] *= MEMORY
-        self.energies[channel] += row_dot(other, other, self.hop)
-    for channel in range(self.audio.channels):
-        if self.energies[channel] > TAKEOVER * self.energies[self.leader]:
-            self.leader = channel
-    for channel in range(self.audio.channels):
-        self.products[channel] *= MEMORY
-        self.products[channel] += row_dot(
-            row + channel * self.audio.stride, row + self.leader * self.audio.stride, self.hop
-        )
-    self.products[self.leader] = self.energies[self.leader] + 1e-30
-    for channel in range(self.audio.channels):
-        self.image[channel] = self.products[channel] / self.products[self.leader]
-        self.presence[channel] = copysignf(
-            sqrtf(self.energies[channel] / self.products[self.leader]), self.image[channel]
+    cdef Leader* leader = &self.leader
+    cdef const Channel* channel
+    cdef int i
+    if leader_advance(leader, &self.audio, tracker_clarity(self.pitch)):
+        tracker_forget(self.pitch)
+    self.leads[self.audio.end // self.hop & (KEPT_HOPS - 1)] = leader.polarity * (leader.channel + 1)
+    cdef float energy = leader.channels[leader.channel].energy + <float>1e-30
+    for i in range(self.audio.channels):
+        channel = leader.channels + i
+        self.image[i] = leader.polarity * channel.product / energy
+        self.presence[i] = copysignf(
+            min(sqrtf(channel.energy / energy), MOST_PRESENCE), self.image[i]
         )
 
 
 cdef void intake_mix(const Intake* self, const Tape* source, Tape* mono) noexcept nogil:
-    """Extend `mono` by the mix of the last hop of `source`."""
-    cdef int channel
-    cdef float norm = row_dot(self.image, self.image, source.channels)
-    cdef float* row = tape_extend(mono, self.hop)
-    memset(row, 0, self.hop * sizeof(float))
-    for channel in range(source.channels):
-        row_add(
-            row, tape_at(source, channel, source.end - self.hop), self.image[channel] / norm,
-            self.hop,
-        )
+    """Extend `mono` by the last hop of `source`, in the channel that led at that time."""
+    cdef int lead = self.leads[source.end // self.hop & (KEPT_HOPS - 1)] or 1
+    cdef float* row = <float*>memset(tape_extend(mono, self.hop), 0, self.hop * sizeof(float))
+    row_add(row, tape_at(source, abs(lead) - 1, source.end - self.hop), lead // abs(lead), self.hop)

@@ -2,7 +2,8 @@
 
 from libc.math cimport atan2f, sqrtf
 
-from analysis.pitch cimport lag_products, tracker_f0_at, vertex
+from analysis.peaks cimport lag_products, vertex
+from analysis.pitch cimport tracker_f0_at
 from base.arena cimport arena_floats, arena_take
 from base.rows cimport clamp, padded
 from base.tape cimport tape_at

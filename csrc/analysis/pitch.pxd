@@ -1,6 +1,7 @@
 from libc.math cimport floor
 from libc.stdint cimport int64_t
 
+from analysis.hum cimport Hum
 from base.arena cimport Arena
 from base.running cimport RunningMean
 from base.tape cimport Tape
@@ -37,7 +38,10 @@ cdef struct Tracker:
     PitchFrame* frames
     int64_t newest
     float last_in, last_out, loudest
+    float clarity  # the newest frame's best correlation
     RunningMean usual  # log2 of F0
+    bint voices_hum  # hum is to be tracked like any other period
+    Hum hum
 
 
 cdef extern nogil:
@@ -46,6 +50,7 @@ cdef extern nogil:
         Tracker* self, Arena* arena, int sample_rate, double min_hz, double max_hz, int delay
     ) noexcept
     void tracker_reset(Tracker* self) noexcept
+    void tracker_forget(Tracker* self) noexcept
     void tracker_advance(Tracker* self, const float* end) noexcept
 
 
@@ -69,18 +74,11 @@ cdef inline float tracker_f0_at(const Tracker* self, double time) noexcept nogil
     return before + after
 
 
+cdef inline float tracker_clarity(const Tracker* self) noexcept nogil:
+    """The newest frame's best correlation, or 0 if it is unvoiced."""
+    return self.clarity if tracker_frame(self, self.newest).chosen else 0
+
+
 cdef inline double tracker_trailing(const Tracker* self, float period) noexcept nogil:
     """Samples by which the window for this period lies before its frame's centre."""
     return max(0, self.least_age + 0.5 * period - self.delay * self.hop)
-
-
-cdef extern from "simd/pitch.h" nogil:
-    void lag_products "CHOSEN(lag_products)"(
-        float* products, float* energies, const float* x, const float* past, int n, int lags
-    )
-
-
-cdef inline float vertex(const float* peak) noexcept nogil:
-    """How far from `peak` the parabola through it and its two neighbours turns."""
-    cdef float curve = 2 * peak[0] - (peak - 1)[0] - peak[1]
-    return 0.5 * (peak[1] - (peak - 1)[0]) / curve if curve > 0 else 0

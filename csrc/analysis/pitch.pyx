@@ -6,6 +6,8 @@ a caller that can wait gets better answers, and one that can't gets the best so 
 
 from libc.math cimport M_PI, fabsf, log2f, logf, rint, sqrtf
 
+from analysis.hum cimport hum_hear, hum_init, hum_reach, hum_reset
+from analysis.peaks cimport find_peaks, lag_products, peak_height, vertex
 from base.arena cimport arena_floats, arena_state, arena_state_floats, arena_take
 from base.rows cimport clamp, padded, row_dot, row_sum
 from base.running cimport weigh_in
@@ -15,12 +17,13 @@ from base.windows cimport bell, sinc
 cdef extern from "simd/pitch.h" nogil:
     void decimate "CHOSEN(decimate)"(float*, const float*, const float*, int, int, int)
     void normalise_lags "CHOSEN(normalise_lags)"(float*, float**, const float*, int, int)
-    int find_peaks "CHOSEN(find_peaks)"(int*, const float*, float, int)
 
 cdef const int WORKING_RATE = 8000  # Hz, at least: periods come out within a few cents
 # The band of the harmonics that best survive noise and hum.
 cdef const double LOW_PASS_HZ = 1000, HIGH_PASS_HZ = 80
 cdef const double FILTER_S = 0.002
+cdef const double OVERREACH = 1.03  # of the range, half a semitone: F0 at its ends is measured astride
+cdef const int POWER_HOPS = 4  # over which hum's power is taken: a period of 50 Hz
 # Half the correlation's window: at least 10 ms, and most of a period.
 cdef const double HALF_WINDOW_S = 0.01, HALF_WINDOW_LAGS = 0.9
 
@@ -71,14 +74,17 @@ cdef void tracker_init(
     self.step = sample_rate // WORKING_RATE
     self.short_hop = self.hop // self.step
     self.rate = <float>sample_rate / self.step
-    self.least_lag, self.most_lag = self.rate / max_hz, self.rate / min_hz
-    self.lags = padded(<int>self.most_lag + 3)
+    self.least_lag, self.most_lag = self.rate / (max_hz * OVERREACH), self.rate * OVERREACH / min_hz
+    # Hum is known by its own period, even where only its harmonics are in the range.
+    self.lags = padded(<int>max(self.most_lag, self.rate * OVERREACH / MIN_F0_HZ) + 3)
+    self.voices_hum = False
+    hum_init(&self.hum, arena, &self.low, self.rate, self.lags)
     self.least_age = (FILTER_S + HALF_WINDOW_S) / 2 * sample_rate + 0.25 * self.hop
     self.pole = 1 - 2 * M_PI * HIGH_PASS_HZ / self.rate
     self.tap_count = padded(<int>rint(FILTER_S * sample_rate))
     self.taps = arena_floats(arena, self.tap_count)
     self.weights = arena_floats(arena, WINDOW_HOPS * self.lags)
-    tape_init(&self.low, arena, 1, 4 * (self.lags + self.short_hop))
+    tape_init(&self.low, arena, 1, hum_reach(self.rate))  # which is longer than any lag
     for hop in range(WINDOW_HOPS):
         self.rows[hop] = arena_state_floats(arena, 2 * self.lags)
     self.correlation = arena_floats(arena, self.lags)
@@ -122,8 +128,14 @@ cdef void tracker_reset(Tracker* self) noexcept nogil:
     tape_reset(&self.low, 0)
     self.newest = -self.delay
     tracker_frame(self, self.newest).count = 1
-    self.last_in = self.last_out = self.loudest = 0
-    self.usual = RunningMean(0, 0, 0)
+    self.last_in = self.last_out = self.clarity = 0
+    tracker_forget(self)
+
+
+cdef void tracker_forget(Tracker* self) noexcept nogil:
+    """Expect nothing of the speaker or the room: what follows is from another microphone."""
+    self.loudest, self.usual = 0, RunningMean(0, 0, 0)
+    hum_reset(&self.hum)
 
 
 cdef void tracker_advance(Tracker* self, const float* end) noexcept nogil:
@@ -158,7 +170,7 @@ cdef void propose(Tracker* self, PitchFrame* frame) noexcept nogil:
     """List the frame's hypotheses, the voiced ones best first, each with its own merit."""
     cdef int i
     cdef float* peak
-    cdef float shift, lag, octaves, height, unusual, clarity = 0
+    cdef float lag, octaves, height, unusual, clarity = 0
     cdef float weight = self.usual.weight
     cdef float trust = weight / (weight + TRUST_FRAMES * sqrtf(self.loudest) + 1e-30)
     frame.count, frame.f0[0] = 1, 0
@@ -167,18 +179,31 @@ cdef void propose(Tracker* self, PitchFrame* frame) noexcept nogil:
         count = 0  # What correlates at every lag is a slow drift, not a period.
     for i in range(count):
         peak = self.correlation + self.peaks[i]
-        shift = vertex(peak)
-        lag = self.lags - 1 - self.peaks[i] - shift
+        lag = self.lags - 1 - self.peaks[i] - vertex(peak)
         if self.least_lag <= lag <= self.most_lag:
             octaves = log2f(self.rate / lag)
-            height = peak[0] + 0.25 * shift * (peak[1] - (peak - 1)[0])
+            height = peak_height(peak)
             clarity = max(clarity, height)
             unusual = clamp(fabsf(octaves - self.usual.value) - USUAL_OCTAVES, 0, 1)
             height -= UNUSUAL * trust * unusual * (1 - height * height)
             insert(frame, self.rate / lag, octaves, height + PER_OCTAVE * octaves)
+    if not self.voices_hum and is_hum(self, clarity):
+        frame.count, clarity = 1, 0
+    self.clarity = clarity
     frame.score[0] = unvoiced_merit(self, frame, clarity)
     if frame.count > 1:  # The lead of high octaves is not to decide the voicing.
         frame.score[0] += PER_OCTAVE * frame.octaves[1]
+
+
+cdef bint is_hum(Tracker* self, float clarity) noexcept nogil:
+    cdef float energy = 0
+    cdef int i
+    for i in range(POWER_HOPS):
+        energy += self.rows[i][2 * self.lags - 1]
+    return hum_hear(
+        &self.hum, self.correlation, clarity, energy / (POWER_HOPS * self.short_hop),
+        self.loudest / (2 * self.short_hop),
+    )
 
 
 cdef float unvoiced_merit(Tracker* self, PitchFrame* frame, float clarity) noexcept nogil:

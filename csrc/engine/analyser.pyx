@@ -27,7 +27,7 @@ cdef void analyser_init(
     cdef Schedule delays = schedule_for(latency_hops, False, False)
     self.sample_rate, self.hop, self.delay = sample_rate, hop_length(sample_rate), delays.envelope
     self.marks, self.meter = NULL, NULL
-    intake_init(&self.intake, arena, channels, self.hop, kept_hops * self.hop)
+    intake_init(&self.intake, arena, sample_rate, channels, kept_hops * self.hop, &self.pitch)
     tracker_init(&self.pitch, arena, sample_rate, min_hz, max_hz, delays.pitch)
     self.ring = <Heard*>arena_state(arena, RING_FRAMES * sizeof(Heard))
 

@@ -21,6 +21,7 @@ cdef void stretcher_init(
     analyser_init(
         analyser, arena, sample_rate, channels, BEST_HOPS, KEPT_HOPS, MIN_F0_HZ, MAX_F0_HZ
     )
+    analyser.pitch.voices_hum = True  # Stretched as noise is, it would lose its pitch.
     grains_init(&self.grains, arena, analyser, analyser.delay, NULL, speed, 8 * analyser.hop)
     self.lag = analyser.hop * (analyser.delay + 2 + <int>ceil(PERIOD_HOPS * (speed + 1)))
     if not arena.failed:

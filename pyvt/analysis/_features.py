@@ -53,6 +53,7 @@ def _track(
         raise InvalidValueError(f"max_hz must be above min_hz, which is {min_hz:g}")
     hop = hop_length(sample_rate)
     f0 = track_pitch(signal, sample_rate, min_hz, max_hz)
+    np.clip(f0, min_hz, max_hz, out=f0, where=f0 > 0)  # The tracker reaches a little further.
     centres = frame_centres(len(signal), sample_rate, hop_ms)
     return centres, f0[np.minimum((centres + hop // 2) // hop, len(f0) - 1)]
 

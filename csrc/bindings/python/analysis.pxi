@@ -44,9 +44,14 @@ def downmix(const float[:, ::1] audio, int sample_rate):
     cdef int count, hop = pitch.hop_length(sample_rate)
     cdef Owner memory = Owner()
     cdef intake.Intake core
-    intake.intake_init(&core, &memory.arena, audio.shape[1], hop, hop)
+    cdef pitch.Tracker tracker
+    intake.intake_init(&core, &memory.arena, sample_rate, audio.shape[1], 2 * hop, &tracker)
+    pitch.tracker_init(
+        &tracker, &memory.arena, sample_rate, pitch.MIN_F0_HZ, pitch.MAX_F0_HZ, pitch.PITCH_DELAY
+    )
     memory.check()
     intake.intake_reset(&core)
+    pitch.tracker_reset(&tracker)
     result = np.empty(frames, np.float32)
     cdef float[::1] mono = result
     cdef uint64_t mode = flush_to_zero()
@@ -57,6 +62,7 @@ def downmix(const float[:, ::1] audio, int sample_rate):
                 intake.intake_take(&core, NULL, hop - count)
             memcpy(&mono[start], tape_at(core.mono, 0, start), count * sizeof(float))
             start += hop
+            pitch.tracker_advance(&tracker, tape_at(core.mono, 0, start))
     set_float_mode(mode)
     return result
 
