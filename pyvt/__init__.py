@@ -4,6 +4,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from pyvt import analysis, kernels
+from pyvt._version import VERSION as _VERSION
 from pyvt.embedding import get_include, get_library
 from pyvt.errors import Error, FileError, InvalidValueError, MissingExtraError, TrainingError
 from pyvt.io import read, write
@@ -12,6 +13,7 @@ from pyvt.processors.containers import Chain, Mix
 from pyvt.processors.effects import Gain, HighPass, Limiter, NoiseGate
 from pyvt.processors.function import Function
 from pyvt.processors.parameters import Parameter
+from pyvt.processors.speaker import Speaker
 from pyvt.processors.stream import Stream
 from pyvt.processors.stretch import TimeStretch
 from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, PitchShift, Whisper
@@ -19,6 +21,7 @@ from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, Pitc
 # These load on first use, which halves the time of `import pyvt`.
 if TYPE_CHECKING:
     from pyvt.batch import process_files
+    from pyvt.processors.calibration import calibrate
     from pyvt.processors.convert import Convert
     from pyvt.processors.export import export
     from pyvt.processors.presets import load_preset, save_preset
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
 else:
     _LAZY = {
         "process_files": "pyvt.batch",
+        "calibrate": "pyvt.processors.calibration",
         "Convert": "pyvt.processors.convert",
         "export": "pyvt.processors.export",
         "load_preset": "pyvt.processors.presets",
@@ -52,7 +56,7 @@ else:
         return [*globals(), *_LAZY]
 
 
-__version__ = "0.1.0"
+__version__ = _VERSION
 
 __all__ = [
     "Chain",
@@ -76,12 +80,14 @@ __all__ = [
     "Parameter",
     "PitchShift",
     "Processor",
+    "Speaker",
     "Stream",
     "TimeStretch",
     "TrainingError",
     "Voice",
     "Whisper",
     "analysis",
+    "calibrate",
     "export",
     "get_include",
     "get_library",
