@@ -6,12 +6,17 @@ cdef struct Hum:
     const Tape* signal
     float rate
     int lags, age
+    int mains[2]  # where the periods of 50 and 60 Hz lie in a row of lags
     int* peaks
-    int frames  # in the present stretch of even power
-    float power  # that stretch's mean
+    float background  # the least power heard
+    int known  # where the known hum's period lies in a row of lags; 0 if there is none
+    float known_power
+    # The present stretch of even power:
+    int frames
+    float power  # its mean
     float* correlation  # likewise
-    float background  # the least power heard, or that of the hum
-    int known  # where the hum's period lies in a row of lags; 0 if there is no hum
+    int steady  # frames for which it has kept its phase
+    bint wavered  # it has failed to
 
 
 cdef extern nogil:

@@ -2,24 +2,27 @@
 
 Both are periodic, but hum is faint and has the period of the mains, which is read from the mean
 correlation of a stretch of even power. Men speak at the 100 or 120 Hz of buzz, so there it must
-also be the quietest sound yet, or keep its phase for longer than a voice can.
+also be the quietest sound yet, or keep its phase for longer than a voice can. Hum that has done
+that is known, and is recognised from the first frame of each later pause.
 """
 
 from libc.math cimport INFINITY, fabsf, log2f, sqrtf
 
 from analysis.peaks cimport find_peaks, lag_products, peak_height, vertex
 from base.arena cimport arena_state_floats, arena_take
-from base.rows cimport row_add, row_dot
+from base.rows cimport row_dot
 from base.tape cimport tape_at
 
 cdef enum:
     CYCLE_LAGS = 16  # searched about CYCLE_S: over 0.4% either way
 
-cdef const float FAINT_POWER = 4e-4  # -34 dB of full scale: more is taken for a note...
-cdef const float FAINT_SHARE = 0.01  # ...unless it is 20 dB under the voice
+cdef const float FAINT_POWER = 6e-4  # -32 dB of full scale: more is taken for a note...
+cdef const float FAINT_SHARE = 0.02  # ...unless it is 17 dB under the voice's peaks
+cdef const float VOWEL_POWER = 1e-5  # -50 dB: from here, what rings like a vowel is a note too
+cdef const float FORMANT_HZ = 400  # ringing above this is a formant: hum's strong harmonics are lower
 cdef const float EVEN = 2.5  # power ratio about a stretch's mean: 20 ms hold one pulse or two
-# Power ratios to the background. A voice needs 2 to be heard, and known hum is tracked up to 4.
-cdef const float AT_BACKGROUND = 2, AT_HUM = 4
+cdef const float AT_BACKGROUND = 2  # power ratio to it, which a voice needs to be heard
+cdef const float AT_HUM = 4  # power ratio to the known hum, up to which it outweighs other sound
 cdef const int FILLING_FRAMES = 7  # the first, whose windows still hold the silence before them
 cdef const int MEAN_FRAMES = 32  # a stretch's memory, which covers CYCLE_S and COMPARED_S
 cdef const float LEAST_PEAK = 0.3  # of correlation: a lower one is never voiced
@@ -36,6 +39,7 @@ cdef const float HUM_SLACK = 3  # times as far for hum, whose peak is broad, and
 cdef const float CYCLE_S = 0.1  # whole periods of both 50 and 60 Hz
 cdef const float COMPARED_S = 0.05  # enough to average noise out
 cdef const float LOSS_RATIO = 1.5, LEAST_LOSS = 0.01  # of correlation, a cycle's to a period's
+cdef const int STEADY_FRAMES = 24  # that make hum known: over half a cycle of vibrato
 
 
 cdef int hum_reach(float rate) noexcept nogil:
@@ -48,52 +52,41 @@ cdef void hum_init(
 ) noexcept nogil:
     """Rows of `lags` run down to lag 0 from beyond the period of 50 Hz."""
     self.signal, self.rate, self.lags = signal, rate, lags
+    self.mains[0], self.mains[1] = <int>(lags - 0.5 - rate / 50), <int>(lags - 0.5 - rate / 60)
     self.correlation = arena_state_floats(arena, lags)
     self.peaks = <int*>arena_take(arena, lags * sizeof(int))
 
 
 cdef void hum_reset(Hum* self) noexcept nogil:
     self.age = self.frames = self.known = 0
-    self.power, self.background = 0, INFINITY
+    self.power, self.known_power, self.background = 0, 0, INFINITY
 
 
 cdef bint hum_hear(
     Hum* self, const float* correlation, float clarity, float power, float voice_power
 ) noexcept nogil:
     """Whether the signal's newest frame is hum. `clarity` is its best correlation."""
-    cdef bint filling = self.age < FILLING_FRAMES
+    cdef bint filling = self.age < FILLING_FRAMES, under_voice = power < FAINT_SHARE * voice_power
     self.age += filling
-    if power > max(FAINT_POWER, FAINT_SHARE * voice_power) and not is_known(self, power):
-        self.frames = 0
-        return False
+    if not filling:
+        self.background = min(self.background, power)
     if filling or not self.power / EVEN < power < self.power * EVEN:
         self.frames = 0
-    extend_stretch(self, correlation, power)
-    if not filling:
-        self.background = min(self.background, self.power)
-    if clarity < LEAST_PEAK:
+    if not (power < FAINT_POWER or under_voice or is_known(self, power)):
+        self.frames = 0
         return False
-
-    cdef int place
-    if self.frames == MEAN_FRAMES:
-        place = mains_peak(self, PER_OCTAVE)
-        if place and (is_known(self, self.power) or keeps_phase(self, self.correlation[place])):
-            self.known, self.background = place, self.power
-        elif is_known(self, self.power):
-            self.known = 0
-    if is_known(self, self.power):
-        place = self.known
-    elif self.power <= AT_BACKGROUND * self.background:
-        place = mains_peak(self, PER_OCTAVE)
-    else:
-        place = mains_peak(self, WARY_PER_OCTAVE)
-        if hz_at(self, place) > BUZZ_HZ:
-            return False
+    # Buzz repeats with the mains too. Most frames leave here, at little cost.
+    if max(correlation[self.mains[0]], correlation[self.mains[1]]) < max(
+        LIKE_HUM * clarity, LEAST_PEAK
+    ):
+        return False
+    extend_stretch(self, correlation, power)
+    cdef int place = hum_period(self, under_voice)
     return place and correlation[place] > LIKE_HUM * clarity
 
 
 cdef inline bint is_known(const Hum* self, float power) noexcept nogil:
-    return self.known and power < AT_HUM * self.background
+    return self.known and power < AT_HUM * self.known_power
 
 
 cdef inline float hz_at(const Hum* self, float place) noexcept nogil:
@@ -101,24 +94,50 @@ cdef inline float hz_at(const Hum* self, float place) noexcept nogil:
 
 
 cdef void extend_stretch(Hum* self, const float* correlation, float power) noexcept nogil:
+    if not self.frames:
+        self.steady = self.wavered = 0
     self.frames = min(self.frames + 1, MEAN_FRAMES)
     cdef float share = <float>1 / self.frames
-    self.power = (1 - share) * self.power + share * power
-    row_add(self.correlation, self.correlation, -share, self.lags)
-    row_add(self.correlation, correlation, share, self.lags)
+    cdef float* mean = self.correlation
+    cdef int i
+    self.power += share * (power - self.power)
+    for i in range(self.lags):
+        mean[i] += share * (correlation[i] - mean[i])
 
 
-cdef int mains_peak(Hum* self, float per_octave) noexcept nogil:
+cdef int hum_period(Hum* self, bint under_voice) noexcept nogil:
+    """The place of the stretch's period if the stretch is hum, or else 0."""
+    cdef bint full = self.frames == MEAN_FRAMES
+    cdef bint lowest = self.power <= AT_BACKGROUND * self.background
+    cdef bint rings
+    if is_known(self, self.power):
+        if full:
+            self.known, self.known_power = mains_peak(self, PER_OCTAVE, &rings), self.power
+        return self.known
+    cdef int place = mains_peak(self, PER_OCTAVE if lowest or full else WARY_PER_OCTAVE, &rings)
+    if not place or rings and self.power > VOWEL_POWER and not (lowest and under_voice):
+        return 0
+    if not full:
+        return place if lowest or hz_at(self, place) < BUZZ_HZ else 0
+    self.steady = self.steady + 1 if keeps_phase(self, self.correlation[place]) else 0
+    self.wavered |= not self.steady
+    if self.steady == STEADY_FRAMES:
+        self.known, self.known_power, self.steady = place, self.power, 0
+    return 0 if self.wavered else place
+
+
+cdef int mains_peak(Hum* self, float per_octave, bint* rings) noexcept nogil:
     """The place of the stretch's period, if that is of 50 or 60 Hz or twice either. Else 0."""
     cdef int i, place = 0
     cdef float* peak
-    cdef float hz, merit, best = -INFINITY, best_hz = 0
+    cdef float merit, best = -INFINITY, hz = 0, best_hz = 0
     for i in range(find_peaks(self.peaks, self.correlation, LEAST_PEAK, self.lags)):
         peak = self.correlation + self.peaks[i]
         hz = hz_at(self, self.peaks[i] + vertex(peak))
         merit = peak_height(peak) + per_octave * log2f(hz)
         if merit > best:
             best, best_hz, place = merit, hz, self.peaks[i]
+    rings[0] = hz > FORMANT_HZ
     cdef float slack = DRIFT + SCATTER * (1 - self.correlation[place]) / sqrtf(self.frames)
     if best_hz > BUZZ_HZ:
         best_hz /= 2

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from analysis.leader cimport Leader
+from analysis.leader cimport Lead, Leader
 from analysis.pitch cimport Tracker
 from base.arena cimport Arena
 from base.tape cimport Tape
@@ -12,10 +12,10 @@ cdef struct Intake:
     int hop, filled
     Leader leader
     Tracker* pitch  # hears `mono`
-    int* leads  # the leader of each recent hop, counted from 1, with its polarity
+    Lead* leads  # of each recent hop
     float* means
     float* offsets  # each channel's DC at the end of each recent hop
-    float* presence  # each channel's amplitude against the leader's, with its polarity
+    float* presence  # each channel's amplitude against the mono signal's, with its polarity
     float* image  # each channel's share of the mono signal
 
 

@@ -1,7 +1,6 @@
 """Gathers interleaved audio into hops, and makes the one channel that analysis hears."""
 
-from libc.math cimport copysignf, sqrtf
-from libc.stdlib cimport abs
+from libc.math cimport copysignf, fabsf, sqrtf
 from libc.string cimport memcpy, memset
 
 from analysis.leader cimport Channel, leader_advance, leader_init, leader_reset
@@ -14,7 +13,7 @@ cdef enum:
     KEPT_HOPS = 128  # a power of two
 
 cdef const float DC_RATE = 0.08  # a hop's step in two smoothers, which pass -60 dB of 100 Hz
-cdef const float MOST_PRESENCE = 1.5  # a channel that is louder than this holds something else
+cdef const float MOST_PRESENCE = 2  # amplitude ratio: a channel that is louder yet holds something else
 
 
 cdef void interleave(const float* rows, int stride, float* out, int channels, int n) noexcept nogil:
@@ -37,7 +36,7 @@ cdef void intake_init(
         self.mono = &self.mixed
         tape_init(self.mono, arena, 1, kept)
         leader_init(&self.leader, arena, sample_rate, channels)
-        self.leads = <int*>arena_state(arena, KEPT_HOPS * sizeof(int))
+        self.leads = <Lead*>arena_state(arena, KEPT_HOPS * sizeof(Lead))
     self.means = arena_state_floats(arena, channels)
     self.offsets = arena_state_floats(arena, KEPT_HOPS * channels)
     self.presence = arena_state_floats(arena, channels)
@@ -113,18 +112,22 @@ cdef void weigh_channels(Intake* self) noexcept nogil:
     cdef int i
     if leader_advance(leader, &self.audio, tracker_clarity(self.pitch)):
         tracker_forget(self.pitch)
-    self.leads[self.audio.end // self.hop & (KEPT_HOPS - 1)] = leader.polarity * (leader.channel + 1)
-    cdef float energy = leader.channels[leader.channel].energy + <float>1e-30
+    cdef float ratio, gain = leader.lead.gain
+    cdef float energy = gain * gain * leader.channels[leader.lead.channel].energy + <float>1e-30
+    lead_at(self, self.audio.end)[0] = leader.lead
     for i in range(self.audio.channels):
         channel = leader.channels + i
-        self.image[i] = leader.polarity * channel.product / energy
-        self.presence[i] = copysignf(
-            min(sqrtf(channel.energy / energy), MOST_PRESENCE), self.image[i]
-        )
+        ratio = copysignf(sqrtf(channel.energy / energy), gain * channel.likeness)
+        self.presence[i] = clamp(ratio, -MOST_PRESENCE, MOST_PRESENCE)
+        self.image[i] = self.presence[i] * fabsf(channel.likeness)
+
+
+cdef inline Lead* lead_at(const Intake* self, int64_t end) noexcept nogil:
+    return self.leads + (end // self.hop & (KEPT_HOPS - 1))
 
 
 cdef void intake_mix(const Intake* self, const Tape* source, Tape* mono) noexcept nogil:
     """Extend `mono` by the last hop of `source`, in the channel that led at that time."""
-    cdef int lead = self.leads[source.end // self.hop & (KEPT_HOPS - 1)] or 1
+    cdef const Lead* lead = lead_at(self, source.end)
     cdef float* row = <float*>memset(tape_extend(mono, self.hop), 0, self.hop * sizeof(float))
-    row_add(row, tape_at(source, abs(lead) - 1, source.end - self.hop), lead // abs(lead), self.hop)
+    row_add(row, tape_at(source, lead.channel, source.end - self.hop), lead.gain, self.hop)

@@ -4,19 +4,25 @@ from base.tape cimport Tape
 
 
 cdef struct Channel:
-    float energy, product  # recent means, of a hop's square and its product with the leader's
+    float energy  # a hop's, as a recent mean
+    float likeness  # a hop's correlation with the leader, as a mean weighted by its energy
     float background  # the least of those energies, lately
     float score  # recent evidence of a voice
     int scouted  # hops for which `scout` has listened without a break
     Tracker scout
 
 
+cdef struct Lead:
+    int channel
+    float gain  # with which it is heard: 1 or -1, but for a moment after it takes over
+
+
 cdef struct Leader:
     Channel* channels
     int count, hop, age
-    int channel  # the one that leads
-    int polarity  # 1 or -1
+    Lead lead
     int trusted  # hops for which it still counts as the voice's channel
+    bint contested  # some channel holds another sound, so the leader's clarity matters
 
 
 cdef extern nogil:

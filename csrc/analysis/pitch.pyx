@@ -22,7 +22,7 @@ cdef const int WORKING_RATE = 8000  # Hz, at least: periods come out within a fe
 # The band of the harmonics that best survive noise and hum.
 cdef const double LOW_PASS_HZ = 1000, HIGH_PASS_HZ = 80
 cdef const double FILTER_S = 0.002
-cdef const double OVERREACH = 1.03  # of the range, half a semitone: F0 at its ends is measured astride
+cdef const double OVERREACH = 1.03  # ratio beyond the range: F0 at an end is measured either side
 cdef const int POWER_HOPS = 4  # over which hum's power is taken: a period of 50 Hz
 # Half the correlation's window: at least 10 ms, and most of a period.
 cdef const double HALF_WINDOW_S = 0.01, HALF_WINDOW_LAGS = 0.9
@@ -150,20 +150,30 @@ cdef void correlate(Tracker* self, const float* end) noexcept nogil:
     cdef int i, n = self.short_hop
     cdef float* low = tape_extend(&self.low, n)
     cdef float* row = self.rows[WINDOW_HOPS - 1]
-    cdef float last_in = self.last_in, last_out = self.last_out, pole = self.pole
     decimate(
         low, end - (n - 1) * self.step - self.tap_count, self.taps, self.tap_count, self.step, n
     )
-    for i in range(n):
-        last_out = pole * last_out + (low[i] - last_in)
-        last_in, low[i] = low[i], last_out
-    self.last_in, self.last_out = last_in, last_out
+    high_pass(self, low, n)
     for i in range(WINDOW_HOPS - 1, 0, -1):
         self.rows[i], self.full_energies[i] = self.rows[i - 1], self.full_energies[i - 1]
     self.rows[0] = row
     self.full_energies[0] = row_dot(end - self.hop, end - self.hop, self.hop) / self.step
     lag_products(row, row + self.lags, low, low - (self.lags - 1), n, self.lags)
     normalise_lags(self.correlation, self.rows, self.weights, WINDOW_HOPS, self.lags)
+
+
+cdef inline void high_pass(Tracker* self, float* row, int n) noexcept nogil:
+    """y[i] = pole y[i - 1] + x[i] - x[i - 1], in pairs, so that fewer steps wait for the last."""
+    cdef float last_in = self.last_in, last_out = self.last_out, pole = self.pole, first, second
+    cdef int i
+    for i in range(0, n - 1, 2):
+        first, second, last_in = row[i] - last_in, row[i + 1] - row[i], row[i + 1]
+        row[i] = pole * last_out + first
+        row[i + 1] = last_out = pole * pole * last_out + (pole * first + second)
+    if n & 1:
+        last_out = pole * last_out + (row[n - 1] - last_in)
+        last_in, row[n - 1] = row[n - 1], last_out
+    self.last_in, self.last_out = last_in, last_out
 
 
 cdef void propose(Tracker* self, PitchFrame* frame) noexcept nogil:

@@ -39,7 +39,7 @@ def all_pass(const double[:] radians, double alpha):
 
 
 def downmix(const float[:, ::1] audio, int sample_rate):
-    """The mono signal that the engine would analyse."""
+    """The mono signal to analyse, made of two channels or more as the engine makes it."""
     cdef Py_ssize_t start = 0, frames = audio.shape[0]
     cdef int count, hop = pitch.hop_length(sample_rate)
     cdef Owner memory = Owner()
@@ -62,7 +62,8 @@ def downmix(const float[:, ::1] audio, int sample_rate):
                 intake.intake_take(&core, NULL, hop - count)
             memcpy(&mono[start], tape_at(core.mono, 0, start), count * sizeof(float))
             start += hop
-            pitch.tracker_advance(&tracker, tape_at(core.mono, 0, start))
+            if core.leader.contested:
+                pitch.tracker_advance(&tracker, tape_at(core.mono, 0, start))
     set_float_mode(mode)
     return result
 
