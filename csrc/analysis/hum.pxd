@@ -16,7 +16,8 @@ cdef struct Hum:
     float power  # its mean
     float* correlation  # likewise
     int steady  # frames for which it has kept its phase
-    bint wavered  # it has failed to
+    int cycle  # the place of the lag at which it has repeated for those frames
+    bint wavered  # it has lost its phase at some time
 
 
 cdef extern nogil:

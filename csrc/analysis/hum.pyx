@@ -19,7 +19,7 @@ cdef enum:
 cdef const float FAINT_POWER = 6e-4  # -32 dB of full scale: more is taken for a note...
 cdef const float FAINT_SHARE = 0.02  # ...unless it is 17 dB under the voice's peaks
 cdef const float VOWEL_POWER = 1e-5  # -50 dB: from here, what rings like a vowel is a note too
-cdef const float FORMANT_HZ = 400  # ringing above this is a formant: hum's strong harmonics are lower
+cdef const float FORMANT_HZ = 400  # ringing above this is a formant: hum is strongest lower down
 cdef const float EVEN = 2.5  # power ratio about a stretch's mean: 20 ms hold one pulse or two
 cdef const float AT_BACKGROUND = 2  # power ratio to it, which a voice needs to be heard
 cdef const float AT_HUM = 4  # power ratio to the known hum, up to which it outweighs other sound
@@ -38,8 +38,9 @@ cdef const float HUM_SLACK = 3  # times as far for hum, whose peak is broad, and
 
 cdef const float CYCLE_S = 0.1  # whole periods of both 50 and 60 Hz
 cdef const float COMPARED_S = 0.05  # enough to average noise out
-cdef const float LOSS_RATIO = 1.5, LEAST_LOSS = 0.01  # of correlation, a cycle's to a period's
-cdef const int STEADY_FRAMES = 24  # that make hum known: over half a cycle of vibrato
+cdef const float LOSS_RATIO = 1.7  # of correlation, a cycle's to a period's: both are noisy
+cdef const float SLIP = 0.8  # samples by which the cycle may change: a singer's varies more
+cdef const int STEADY_FRAMES = 60  # that make hum known: longer than a singer holds so still
 
 
 cdef int hum_reach(float rate) noexcept nogil:
@@ -107,19 +108,20 @@ cdef void extend_stretch(Hum* self, const float* correlation, float power) noexc
 
 cdef int hum_period(Hum* self, bint under_voice) noexcept nogil:
     """The place of the stretch's period if the stretch is hum, or else 0."""
-    cdef bint full = self.frames == MEAN_FRAMES
+    cdef bint rings, full = self.frames == MEAN_FRAMES, known = is_known(self, self.power)
     cdef bint lowest = self.power <= AT_BACKGROUND * self.background
-    cdef bint rings
-    if is_known(self, self.power):
-        if full:
-            self.known, self.known_power = mains_peak(self, PER_OCTAVE, &rings), self.power
-        return self.known
-    cdef int place = mains_peak(self, PER_OCTAVE if lowest or full else WARY_PER_OCTAVE, &rings)
+    cdef int place = mains_peak(
+        self, PER_OCTAVE if lowest or known or full else WARY_PER_OCTAVE, &rings
+    )
+    if known:
+        if full and place:
+            self.known, self.known_power = place, self.power
+        return place if place or full else self.known
     if not place or rings and self.power > VOWEL_POWER and not (lowest and under_voice):
         return 0
     if not full:
         return place if lowest or hz_at(self, place) < BUZZ_HZ else 0
-    self.steady = self.steady + 1 if keeps_phase(self, self.correlation[place]) else 0
+    self.steady = self.steady + 1 if keeps_phase(self, self.correlation + place) else 0
     self.wavered |= not self.steady
     if self.steady == STEADY_FRAMES:
         self.known, self.known_power, self.steady = place, self.power, 0
@@ -146,10 +148,13 @@ cdef int mains_peak(Hum* self, float per_octave, bint* rings) noexcept nogil:
     return place if min(fabsf(best_hz / 50 - 1), fabsf(best_hz / 60 - 1)) < slack else 0
 
 
-cdef bint keeps_phase(const Hum* self, float correlation) noexcept nogil:
-    """Whether the signal repeats after a cycle nearly as well as it does after one period."""
+cdef bint keeps_phase(Hum* self, const float* peak) noexcept nogil:
+    """Whether the signal repeats after a cycle nearly as well as at `peak`, after one period.
+
+    The cycle's length is measured as a steady run begins, and must then hold.
+    """
     cdef float[CYCLE_LAGS] match, energies
-    cdef int i, best = 0, length = <int>(COMPARED_S * self.rate)
+    cdef int i, length = <int>(COMPARED_S * self.rate)
     cdef const float* now = tape_at(self.signal, 0, self.signal.end - length)
     cdef float amplitude = sqrtf(row_dot(now, now, length))
     lag_products(
@@ -157,8 +162,7 @@ cdef bint keeps_phase(const Hum* self, float correlation) noexcept nogil:
     )
     for i in range(CYCLE_LAGS):
         match[i] /= amplitude * sqrtf(energies[i]) + <float>1e-30
-        if match[i] > match[best]:
-            best = i
-    if not 0 < best < CYCLE_LAGS - 1:
-        return False
-    return 1 - peak_height(match + best) < LOSS_RATIO * (1 - correlation) + LEAST_LOSS
+        if not self.steady and (not i or match[i] > match[self.cycle]):
+            self.cycle = i
+    cdef float beside = 0.5 * ((peak - 1)[0] + peak[1])  # what a slip of one sample leaves
+    return 1 - match[self.cycle] < LOSS_RATIO * (1 - peak[0]) + SLIP * SLIP * (peak[0] - beside)
