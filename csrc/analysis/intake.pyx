@@ -13,7 +13,7 @@ cdef enum:
     KEPT_HOPS = 128  # a power of two
 
 cdef const float DC_RATE = 0.08  # a hop's step in two smoothers, which pass -60 dB of 100 Hz
-cdef const float MOST_PRESENCE = 2  # amplitude ratio: a channel that is louder yet holds something else
+cdef const float MOST_PRESENCE = 2  # amplitude ratio: a louder channel holds something else
 
 
 cdef void interleave(const float* rows, int stride, float* out, int channels, int n) noexcept nogil:
