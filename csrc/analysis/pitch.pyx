@@ -6,6 +6,8 @@ a caller that can wait gets better answers, and one that can't gets the best so 
 
 from libc.math cimport M_PI, fabsf, log2f, logf, rint, sqrtf
 
+from analysis.hum cimport hum_hear, hum_init, hum_reach, hum_reset
+from analysis.peaks cimport find_peaks, lag_products, peak_height, vertex
 from analysis.tone cimport steadiness_hear
 from base.arena cimport arena_floats, arena_state, arena_state_floats, arena_take
 from base.rows cimport clamp, padded, row_dot, row_sum
@@ -16,12 +18,13 @@ from base.windows cimport bell, sinc
 cdef extern from "simd/pitch.h" nogil:
     void decimate "CHOSEN(decimate)"(float*, const float*, const float*, int, int, int)
     void normalise_lags "CHOSEN(normalise_lags)"(float*, float**, const float*, int, int)
-    int find_peaks "CHOSEN(find_peaks)"(int*, const float*, float, int)
 
 cdef const int WORKING_RATE = 8000  # Hz, at least: periods come out within a few cents
 # The band of the harmonics that best survive noise and hum.
 cdef const double LOW_PASS_HZ = 1000, HIGH_PASS_HZ = 80
 cdef const double FILTER_S = 0.002
+cdef const double OVERREACH = 1.03  # ratio beyond the range: F0 at an end is measured either side
+cdef const int POWER_HOPS = 4  # over which hum's power is taken: a period of 50 Hz
 # Half the correlation's window: at least 10 ms, and most of a period.
 cdef const double HALF_WINDOW_S = 0.01, HALF_WINDOW_LAGS = 0.9
 
@@ -72,14 +75,17 @@ cdef void tracker_init(
     self.step = sample_rate // WORKING_RATE
     self.short_hop = self.hop // self.step
     self.rate = <float>sample_rate / self.step
-    self.least_lag, self.most_lag = self.rate / max_hz, self.rate / min_hz
-    self.lags = padded(<int>self.most_lag + 3)
+    self.least_lag, self.most_lag = self.rate / (max_hz * OVERREACH), self.rate * OVERREACH / min_hz
+    # Hum is known by its own period, even where only its harmonics are in the range.
+    self.lags = padded(<int>max(self.most_lag, self.rate * OVERREACH / MIN_F0_HZ) + 3)
+    self.voices_hum = False
+    hum_init(&self.hum, arena, &self.low, self.rate, self.lags)
     self.least_age = (FILTER_S + HALF_WINDOW_S) / 2 * sample_rate + 0.25 * self.hop
     self.pole = 1 - 2 * M_PI * HIGH_PASS_HZ / self.rate
     self.tap_count = padded(<int>rint(FILTER_S * sample_rate))
     self.taps = arena_floats(arena, self.tap_count)
     self.weights = arena_floats(arena, WINDOW_HOPS * self.lags)
-    tape_init(&self.low, arena, 1, 4 * (self.lags + self.short_hop))
+    tape_init(&self.low, arena, 1, hum_reach(self.rate))  # which is longer than any lag
     for hop in range(WINDOW_HOPS):
         self.rows[hop] = arena_state_floats(arena, 2 * self.lags)
     self.correlation = arena_floats(arena, self.lags)
@@ -123,8 +129,15 @@ cdef void tracker_reset(Tracker* self) noexcept nogil:
     tape_reset(&self.low, 0)
     self.newest = -self.delay
     tracker_frame(self, self.newest).count = 1
-    self.last_in = self.last_out = self.loudest = 0
-    self.usual, self.steadiness = RunningMean(0, 0, 0), Steadiness(0, 0, 0, 0, False)
+    self.last_in = self.last_out = self.clarity = 0
+    tracker_forget(self)
+
+
+cdef void tracker_forget(Tracker* self) noexcept nogil:
+    """Expect nothing of the speaker or the room: what follows is from another microphone."""
+    self.loudest, self.usual = 0, RunningMean(0, 0, 0)
+    self.steadiness = Steadiness(0, 0, 0, 0, False)
+    hum_reset(&self.hum)
 
 
 cdef void tracker_advance(Tracker* self, const float* end) noexcept nogil:
@@ -140,14 +153,10 @@ cdef void correlate(Tracker* self, const float* end) noexcept nogil:
     cdef int i, n = self.short_hop
     cdef float* low = tape_extend(&self.low, n)
     cdef float* row = self.rows[WINDOW_HOPS - 1]
-    cdef float last_in = self.last_in, last_out = self.last_out, pole = self.pole
     decimate(
         low, end - (n - 1) * self.step - self.tap_count, self.taps, self.tap_count, self.step, n
     )
-    for i in range(n):
-        last_out = pole * last_out + (low[i] - last_in)
-        last_in, low[i] = low[i], last_out
-    self.last_in, self.last_out = last_in, last_out
+    high_pass(self, low, n)
     for i in range(WINDOW_HOPS - 1, 0, -1):
         self.rows[i], self.full_energies[i] = self.rows[i - 1], self.full_energies[i - 1]
     self.rows[0] = row
@@ -156,11 +165,25 @@ cdef void correlate(Tracker* self, const float* end) noexcept nogil:
     normalise_lags(self.correlation, self.rows, self.weights, WINDOW_HOPS, self.lags)
 
 
+cdef inline void high_pass(Tracker* self, float* row, int n) noexcept nogil:
+    """y[i] = pole y[i - 1] + x[i] - x[i - 1], in pairs, so that fewer steps wait for the last."""
+    cdef float last_in = self.last_in, last_out = self.last_out, pole = self.pole, first, second
+    cdef int i
+    for i in range(0, n - 1, 2):
+        first, second, last_in = row[i] - last_in, row[i + 1] - row[i], row[i + 1]
+        row[i] = pole * last_out + first
+        row[i + 1] = last_out = pole * pole * last_out + (pole * first + second)
+    if n & 1:
+        last_out = pole * last_out + (row[n - 1] - last_in)
+        last_in, row[n - 1] = row[n - 1], last_out
+    self.last_in, self.last_out = last_in, last_out
+
+
 cdef void propose(Tracker* self, PitchFrame* frame) noexcept nogil:
     """List the frame's hypotheses, the voiced ones best first, each with its own merit."""
     cdef int i
     cdef float* peak
-    cdef float shift, lag, octaves, height, unusual, clarity = 0
+    cdef float lag, octaves, height, unusual, clarity = 0
     cdef float weight = self.usual.weight
     cdef float trust = weight / (weight + TRUST_FRAMES * sqrtf(self.loudest) + 1e-30)
     frame.count, frame.f0[0] = 1, 0
@@ -170,18 +193,31 @@ cdef void propose(Tracker* self, PitchFrame* frame) noexcept nogil:
         count = 0  # What correlates at every lag is a slow drift, not a period.
     for i in range(count):
         peak = self.correlation + self.peaks[i]
-        shift = vertex(peak)
-        lag = self.lags - 1 - self.peaks[i] - shift
+        lag = self.lags - 1 - self.peaks[i] - vertex(peak)
         if self.least_lag <= lag <= self.most_lag:
             octaves = log2f(self.rate / lag)
-            height = peak[0] + 0.25 * shift * (peak[1] - (peak - 1)[0])
+            height = peak_height(peak)
             clarity = max(clarity, height)
             unusual = clamp(fabsf(octaves - self.usual.value) - USUAL_OCTAVES, 0, 1)
             height -= UNUSUAL * trust * unusual * (1 - height * height)
             insert(frame, self.rate / lag, octaves, height + PER_OCTAVE * octaves)
+    if not self.voices_hum and is_hum(self, clarity):
+        frame.count, clarity = 1, 0
+    self.clarity = clarity
     frame.score[0] = unvoiced_merit(self, frame, clarity)
     if frame.count > 1:  # The lead of high octaves is not to decide the voicing.
         frame.score[0] += PER_OCTAVE * frame.octaves[1]
+
+
+cdef bint is_hum(Tracker* self, float clarity) noexcept nogil:
+    cdef float energy = 0
+    cdef int i
+    for i in range(POWER_HOPS):
+        energy += self.rows[i][2 * self.lags - 1]
+    return hum_hear(
+        &self.hum, self.correlation, clarity, energy / (POWER_HOPS * self.short_hop),
+        self.loudest / (2 * self.short_hop),
+    )
 
 
 cdef float unvoiced_merit(Tracker* self, PitchFrame* frame, float clarity) noexcept nogil:

@@ -5,7 +5,7 @@ hops, each recent run is tried as the start of a turn, by a stranger or by someo
 the odds favour that, the runs from there on are taken from one person and given to the other.
 """
 
-from libc.math cimport expf, log2f
+from libc.math cimport expf, fabsf, log2f
 from libc.string cimport memmove, memset
 
 from analysis.person cimport (
@@ -23,6 +23,7 @@ cdef const int SPOKEN_HOPS = 120  # of a run: the rest is a held note, whose pit
 cdef const int SUNG_HOPS = 300  # of a run, after which the next is likely the same singer's
 cdef const int PAUSE_HOPS = 60  # of a gap that is no longer just a consonant
 cdef const int JUDGING_HOPS = 8  # between trials
+cdef const float OTHER_TONE = 0.7  # octaves from the last ones, at which a tone starts afresh
 # Costs are minus ln of the odds.
 cdef const float TURN_COST = 5, HASTY_COST = 5  # of a turn, and more without a pause before it
 cdef const float RETURN_GAIN = 1  # for someone who has spoken before
@@ -81,7 +82,7 @@ cdef void report(Follower* self) noexcept nogil:
 
 
 cdef void add_frame(Sample* sample, float octaves, float loudness) noexcept nogil:
-    cdef double amplitude = expf(K(34, 1) * clamp(loudness, -40, 40))
+    cdef double amplitude = expf(K(34, .6) * clamp(loudness, -40, 40))
     sample.weight += amplitude
     sample.squares += amplitude * amplitude
     sample.octaves += (octaves - sample.octaves) * (amplitude / sample.weight)
@@ -110,6 +111,8 @@ cdef void take_back(Follower* self) noexcept nogil:
     self.count -= 1
     self.toned, self.tone = self.runs[self.count], True
     self.people[0], self.toned.before = self.toned.before, self.machine
+    if fabsf(self.toned.sample.octaves - self.machine.heard.octaves) > OTHER_TONE:
+        person_forget_pitch(&self.toned.before)
 
 
 cdef void judge(Follower* self) noexcept nogil:

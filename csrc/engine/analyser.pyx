@@ -26,7 +26,7 @@ cdef void analyser_init(
     self.marks, self.meter = NULL, NULL
     self.measures = self.follows = self.rehearsing = False
     self.points = usable_points(sample_rate)
-    intake_init(&self.intake, arena, channels, self.hop, kept_hops * self.hop)
+    intake_init(&self.intake, arena, sample_rate, channels, kept_hops * self.hop, &self.pitch)
     tracker_init(&self.pitch, arena, sample_rate, min_hz, max_hz, delays.pitch)
     self.ring = <Heard*>arena_state(arena, RING_FRAMES * sizeof(Heard))
 
