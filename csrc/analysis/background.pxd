@@ -6,6 +6,7 @@ cdef struct Background:  # zeros make a fresh one
     float levels[ZONES]
     int audible, learnt  # hops since digital silence, and the unvoiced ones among them
     int voiced, whispered  # hops for which each has gone on
+    float score  # the heights of that voicing, summed
     int held  # hops for which the gate stays open
 
 

@@ -7,14 +7,19 @@ Unvoiced sound opens it only by outlasting a breath, as a whisper does.
 from analysis.envelope cimport ENVELOPE_DELAY
 from base.rows cimport clamp, row_sum
 
-cdef extern from "/tmp/w/k.h" nogil:
-    float K(int, float)
-
 # Levels are in nepers: 1 is 8.7 dB.
 cdef const float DIGITAL_SILENCE = -25
 cdef const int RISE_HOPS = 200, FALL_HOPS = 10  # the background's time constants: it hugs the lows
 cdef const int LEAST_HOPS = 4  # of background that it takes to overrule the pitch tracker
+cdef const float VOICE_HEIGHT = 1  # from which voicing opens the gate
+cdef const float RUMBLE_HZ = 100, PER_RUMBLE_HZ = 0.07  # it must be higher for each Hz below that
+cdef const float OPENING_SCORE = 8  # two hops of a vowel: a breath or a click may seem voiced
 cdef const int NOTE_HOPS = 50  # of voicing that count however faint: rumble's is briefer
+cdef const float WHISPER_HEIGHT = 2.3  # from which an unvoiced hop scores 2, and doesn't lose 1
+cdef const int WHISPER_SCORE = 240, MOST_SCORE = 400  # that opens the gate: 0.6 s, beyond a breath
+cdef const float NOISE_HEIGHT = 0.6  # that steady noise reaches. At twice that, a consonant passes.
+cdef const int OPENING = 10  # hops of holding that a hop of speech earns
+cdef const int HOLD_HOPS = 60  # the most: a cluster of consonants
 cdef const int FADE_HOPS = 10  # over which the gate closes
 
 
@@ -24,17 +29,21 @@ cdef float background_hear(
     """Take the next frame, and say from 0 to 1 how surely it is a pause."""
     cdef float height = follow(self, envelope, points, f0)
     cdef bint speaks
-    if self.held > K(12, 30) and (f0 or self.whispered > K(9, 240)):
-        height *= 2
+    if self.held > HOLD_HOPS // 2 and (f0 or self.whispered > WHISPER_SCORE):
+        height *= 2  # It takes less to keep the gate open.
     if f0:
         self.voiced, self.whispered = min(self.voiced + 1, NOTE_HOPS), 0
-        speaks = height > K(4, 1) + max(0, K(13, 100) - f0) * K(11, 0.07) or self.voiced == NOTE_HOPS or self.learnt < LEAST_HOPS
+        speaks = height > VOICE_HEIGHT + PER_RUMBLE_HZ * max(0, RUMBLE_HZ - f0)
+        self.score += height * speaks
+        speaks &= self.held > 0 or self.score > OPENING_SCORE
+        speaks |= self.voiced == NOTE_HOPS or self.learnt < LEAST_HOPS
     else:
-        self.voiced = 0
-        self.whispered = <int>clamp(self.whispered + (2 if height > K(5, 2.3) else -1), 0, 400)
-        speaks = self.whispered > K(9, 240)
-    self.held = <int>clamp(self.held + (K(10, 10) if speaks else -1), 0, K(3, 60))
-    cdef float above = 1 if f0 else clamp((height - K(6, 0.6)) / K(7, 0.6), 0, 1)
+        self.voiced, self.score = 0, 0
+        self.whispered += 2 if height > WHISPER_HEIGHT else -1
+        self.whispered = <int>clamp(self.whispered, 0, MOST_SCORE)
+        speaks = self.whispered > WHISPER_SCORE
+    self.held = <int>clamp(self.held + (OPENING if speaks else -1), 0, HOLD_HOPS)
+    cdef float above = 1 if f0 else clamp(height / NOISE_HEIGHT - 1, 0, 1)
     return 1 - above * min(self.held, FADE_HOPS) / FADE_HOPS
 
 

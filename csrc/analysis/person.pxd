@@ -8,8 +8,8 @@ cdef struct Speaker:  # what transforms know of who speaks
 
 cdef struct Sample:  # of voicing; zeros make an empty one
     Timbre timbre
-    float octaves  # the mean, with each hop weighted by its amplitude, so that creak hardly counts
-    double weight, squares  # the sums of those amplitudes, and of their squares
+    float octaves  # the mean, with each hop weighted by its level, so that creak hardly counts
+    double weight, squares  # the sums of those weights, and of their squares
 
 
 cdef struct Person:  # zeros make a stranger

@@ -8,21 +8,19 @@ from libc.math cimport INFINITY, expf, fabsf, logf, sqrtf
 from analysis.timbre cimport HABIT, WEIGHT, timbre_likeness
 from base.rows cimport clamp, row_add
 
-cdef extern from "/tmp/w/k.h" nogil:
-    float K(int, float)
-
 # Pitch is in octaves, and time in hops of voicing.
 cdef const float SETTLED_HOPS = 400  # two seconds, or about a sentence
 cdef const float MEMORY_HOPS = 4000, LATELY_HOPS = 200
 cdef const float CREEP = 4e-5  # a hop: 10 cents a second
 cdef const float EXCURSION_CREEP = 0.15  # the share of that during one, so that a bad start heals
 cdef const float EXCURSION = 0.2  # from the usual pitch, for a second
+cdef const float WARY_HOPS = 100  # heard, at which a rise is half suspected of being one
 cdef const float MOOD = 0.1  # the deviation of a sentence's pitch
 cdef const float INTONATION = 0.22, SYLLABLE_HOPS = 30  # that of a syllable's, and its length
 cdef const float EXCITED = 0.2, EXCITED_RISE = 0.25, EXCITED_SPREAD = 0.6  # a share of speech
 cdef const float HABIT_ERROR = 0.3  # the deviation of a usual pitch from what timbre suggests
 cdef const float FAR = 0.5  # from the usual pitch: it may have been a laugh's, or creak's
-cdef const float DOUBT_RATE = 0.8  # ln of the odds of that, for each hop and octave beyond
+cdef const float DOUBT_RATE = 0.4  # ln of the odds of that, for each hop and octave beyond
 
 
 cdef void sample_add(Sample* self, const Sample* other) noexcept nogil:
@@ -53,11 +51,11 @@ cdef void person_hear(Person* self, const Sample* run) noexcept nogil:
     self.lately += (run.octaves - self.lately) * hops / (hops + min(known, LATELY_HOPS) + 1e-9)
     cdef float move = heard.octaves - usual, rise = max(run.octaves - usual, 0)
     if self.settled:
-        most = K(20, CREEP) * hops
+        most = CREEP * hops
         most *= EXCURSION_CREEP if fabsf(self.lately - usual) > EXCURSION else 1
         move = clamp(move, -most, most)
     else:  # The more is known, the less a rise counts.
-        rise *= known / (known + K(21, 100)) / K(22, EXCURSION)
+        rise *= known / (known + WARY_HOPS) / EXCURSION
         move /= 1 + rise * rise * rise * rise
     heard.octaves = usual + move
     self.settled |= sample_hops(heard) >= SETTLED_HOPS
@@ -71,6 +69,12 @@ cdef inline float density(float off, float variance) noexcept nogil:
     return expf(-off * off / (2 * variance)) / sqrtf(variance)
 
 
+cdef float chance(float off, float variance) noexcept nogil:
+    """Of speech that is so far above a usual pitch, calm or not. It is never 0."""
+    cdef float excited = density(off - EXCITED_RISE, EXCITED_SPREAD * EXCITED_SPREAD)
+    return (1 - EXCITED) * density(off, variance) + EXCITED * excited + <float>1e-3
+
+
 cdef inline float habit(const Timbre* timbre) noexcept nogil:
     return timbre.sums[HABIT] / timbre.sums[WEIGHT]
 
@@ -80,14 +84,10 @@ cdef float person_likeness(const Person* self, const Sample* heard) noexcept nog
     if not (self.heard.timbre.sums[WEIGHT] and heard.timbre.sums[WEIGHT]):
         return 0
     cdef float off = heard.octaves - self.heard.octaves, doubt = scatter(sample_hops(heard))
-    cdef float own = density(off, doubt + scatter(sample_hops(&self.heard)) - MOOD * MOOD)
-    own += EXCITED * (density(off - EXCITED_RISE, EXCITED_SPREAD * EXCITED_SPREAD) - own)
+    cdef float own = chance(off, doubt + scatter(sample_hops(&self.heard)) - MOOD * MOOD)
     off = heard.octaves - habit(&heard.timbre)
-    cdef float stranger = density(off, doubt + HABIT_ERROR * HABIT_ERROR)
-    stranger += EXCITED * (density(off - EXCITED_RISE, EXCITED_SPREAD * EXCITED_SPREAD) - stranger)
-    return K(23, 1) * timbre_likeness(&self.heard.timbre, &heard.timbre) + K(24, 1) * logf(
-        (own + <float>1e-3) / (stranger + <float>1e-3)
-    )
+    cdef float stranger = chance(off, doubt + HABIT_ERROR * HABIT_ERROR)
+    return timbre_likeness(&self.heard.timbre, &heard.timbre) + logf(own / stranger)
 
 
 cdef float person_misjudged(const Person* self, const Sample* heard) noexcept nogil:
@@ -102,4 +102,4 @@ cdef float person_misjudged(const Person* self, const Sample* heard) noexcept no
     cdef float gain = fabsf(self.heard.octaves - fitting) - fabsf(heard.octaves - fitting)
     if gain < (FAR if off > 0 else 0):
         return -INFINITY
-    return K(25, DOUBT_RATE) * sample_hops(heard) * (fabsf(off) - K(26, FAR))
+    return DOUBT_RATE * sample_hops(heard) * (fabsf(off) - FAR)

@@ -10,24 +10,23 @@ from libc.string cimport memmove, memset
 
 from analysis.person cimport (
     person_forget_pitch, person_hear, person_likeness, person_misjudged, person_speaker,
-    sample_add,
+    sample_add, sample_hops,
 )
-from analysis.timbre cimport WEIGHT, timbre_hear
+from analysis.timbre cimport timbre_hear
 from analysis.tone cimport steadiness_hear
 from base.rows cimport clamp
-
-cdef extern from "/tmp/w/k.h" nogil:
-    float K(int, float)
 
 cdef const int SPOKEN_HOPS = 120  # of a run: the rest is a held note, whose pitch says nothing
 cdef const int SUNG_HOPS = 300  # of a run, after which the next is likely the same singer's
 cdef const int PAUSE_HOPS = 60  # of a gap that is no longer just a consonant
 cdef const int JUDGING_HOPS = 8  # between trials
+cdef const float LOUDNESS_POWER = 0.6  # of a hop's amplitude, for its weight: loud ones are high
 cdef const float OTHER_TONE = 0.7  # octaves from the last ones, at which a tone starts afresh
 # Costs are minus ln of the odds.
-cdef const float TURN_COST = 5, HASTY_COST = 5  # of a turn, and more without a pause before it
+cdef const float TURN_COST = 3, HASTY_COST = 7  # of a turn, and more without a pause before it
 cdef const float RETURN_GAIN = 1  # for someone who has spoken before
 cdef const float REVISION_COST = 1  # of giving a whole turn to someone else
+cdef const float MOST_ODDS = 0.25  # ln of those that a hop can give: creak is brief, but strange
 
 cdef enum:  # who may have spoken, beside the other `people`
     SAME = 0
@@ -65,13 +64,15 @@ cdef void follower_hear(
         take_back(self)
     cdef Run* run = &self.toned if self.tone else self.runs + self.count - 1
     cdef Person* person = &self.machine if self.tone else &self.people[0]
-    self.voiced += 1 if self.voiced < SUNG_HOPS + JUDGING_HOPS else 1 - JUDGING_HOPS
-    add_frame(&run.sample, log2f(f0) if self.voiced <= SPOKEN_HOPS else run.sample.octaves, loudness)
-    if envelope and self.voiced <= SPOKEN_HOPS:
-        timbre_hear(&run.sample.timbre, envelope, points, log2f(f0))
+    self.voiced += self.voiced < SUNG_HOPS
+    cdef bint spoken = self.voiced <= SPOKEN_HOPS
+    cdef float octaves = log2f(f0) if spoken else run.sample.octaves
+    add_frame(&run.sample, octaves, loudness)
+    if envelope and spoken:
+        timbre_hear(&run.sample.timbre, envelope, points, octaves)
     person[0] = run.before
     person_hear(person, &run.sample)
-    if not self.tone and self.voiced % JUDGING_HOPS == 0 and self.voiced <= SPOKEN_HOPS:
+    if envelope and spoken and not self.tone and self.voiced % JUDGING_HOPS < TIMBRE_STRIDE:
         judge(self)
     report(self)
 
@@ -82,10 +83,10 @@ cdef void report(Follower* self) noexcept nogil:
 
 
 cdef void add_frame(Sample* sample, float octaves, float loudness) noexcept nogil:
-    cdef double amplitude = expf(K(34, .6) * clamp(loudness, -40, 40))
-    sample.weight += amplitude
-    sample.squares += amplitude * amplitude
-    sample.octaves += (octaves - sample.octaves) * (amplitude / sample.weight)
+    cdef double weight = expf(LOUDNESS_POWER * clamp(loudness, -40, 40))
+    sample.weight += weight
+    sample.squares += weight * weight
+    sample.octaves += (octaves - sample.octaves) * (weight / sample.weight)
 
 
 cdef void drop_runs(Follower* self, int count) noexcept nogil:
@@ -99,7 +100,7 @@ cdef void begin_run(Follower* self) noexcept nogil:
     cdef Run* run = self.runs + self.count
     memset(&run.sample, 0, sizeof(Sample))
     run.before = self.people[0]
-    run.cost = K(30, TURN_COST) + K(31, HASTY_COST) * (1 - <float>self.gap / PAUSE_HOPS)
+    run.cost = TURN_COST + HASTY_COST * (1 - <float>self.gap / PAUSE_HOPS)
     if self.voiced >= SUNG_HOPS and not self.tone:
         run.cost += HASTY_COST
     self.count += 1
@@ -124,15 +125,19 @@ cdef void judge(Follower* self) noexcept nogil:
     for i in range(self.count - 1, -1, -1):
         run = self.runs + i
         sample_add(&since, &run.sample)
+        if MOST_ODDS * sample_hops(&since) < run.cost:
+            continue
         own = person_likeness(&run.before, &since)
         for who in range(PEOPLE + 1):
             if who == SAME:
                 odds = person_misjudged(&run.before, &since) + min(own, 0) - run.cost
             elif who == STRANGER:
                 odds = -own - run.cost
-            elif self.people[who].heard.weight:
+            elif not self.people[who].heard.weight:
+                continue
+            else:
                 odds = person_likeness(self.people + who, &since) - own - run.cost
-                odds += K(32, RETURN_GAIN) * (run.cost > REVISION_COST)
+                odds += RETURN_GAIN * (run.cost > REVISION_COST)
             if odds > best:
                 best, start, winner = odds, i, who
     if winner >= 0:
@@ -150,7 +155,7 @@ cdef void hand_over(Follower* self, int start, int who) noexcept nogil:
         person_forget_pitch(person)
     else:
         bring_forward(self, who)
-    self.runs[0].cost = K(33, REVISION_COST)
+    self.runs[0].cost = REVISION_COST
     for i in range(self.count):
         self.runs[i].before = person[0]
         person_hear(person, &self.runs[i].sample)

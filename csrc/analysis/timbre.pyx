@@ -5,7 +5,7 @@ normal about 0 over all people, with the variance `between`. A person's weighted
 their own value, with the variance `stray + 1 / weight`.
 """
 
-from libc.math cimport expf, logf
+from libc.math cimport expf, fabsf, logf
 
 from analysis.grid cimport LEAST_BAND
 from base.rows cimport clamp, row_add, row_sum, row_times_matrix
@@ -16,6 +16,11 @@ cdef extern from "timbre.f32.h" nogil:
     const int timbre_count
 
 cdef const float MIDDLE_OCTAVES = 7.5  # about which log2 of F0 takes the place of the point at 0 Hz
+# The network knows people partly by their microphone, which those who take turns may share.
+cdef const float OWN_SHARE = 0.6  # of the evidence that like traits give
+cdef const float HABIT_LEEWAY = 0.35  # octaves between two habits, beyond which they count against it
+cdef const float PER_HABIT_OCTAVE = 15  # ln of the odds
+cdef const float HABIT_WEIGHT = 5  # of frames, at which a habit counts by half
 cdef const float MOST_RELIEF = 12  # nepers about the mean: beyond any voice's, and it stops NaN
 
 
@@ -65,4 +70,6 @@ cdef float timbre_likeness(const Timbre* known, const Timbre* heard) noexcept no
         off = trait - trust * known.sums[i] * (1 / ours)
         misfit += off * off / near - trait * trait / far
         ratio *= far / near
-    return (logf(ratio) - misfit) / 2
+    cdef float apart = fabsf(known.sums[HABIT] / ours - heard.sums[HABIT] / theirs) - HABIT_LEEWAY
+    apart *= PER_HABIT_OCTAVE / (1 + HABIT_WEIGHT * (1 / ours + 1 / theirs))
+    return (OWN_SHARE * logf(ratio) - misfit) / 2 - max(apart, 0)

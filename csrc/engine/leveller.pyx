@@ -6,17 +6,16 @@ measured. The gain is the ratio of recent energies: vowels set it, and fainter s
 
 from libc.math cimport sqrtf
 
-from base.rows cimport clamp, row_scale_line
+from base.rows cimport clamp, row_dot, row_scale_line
 from base.tape cimport tape_at
-
-cdef extern from "/tmp/w/k.h" nogil:
-    float K(int, float)
-
-cdef extern from "simd/leveller.h" nogil:
-    float emphasised_energy "CHOSEN(emphasised_energy)"(const float*, int, float, int)
 
 cdef const float MOST_GAIN = 16  # either way: a sung fundamental can lose 20 dB to a warp
 cdef const float SILENCE = 1e-30  # a hop's energy, so that the gain returns to 1
+# A hop's decay of the energies: 50 ms, or 170 for a mapping, which sets each sound's level itself.
+cdef const float MEMORY = 0.9, EXACT_MEMORY = 0.97
+cdef const float FORGOTTEN = 1e4  # energy ratio, 40 dB: what was that much louder counts no more
+# A gain that lags is biased, which a second one makes up, over a second.
+cdef const float TRIM_MEMORY = 0.995, MOST_TRIM = 1.2
 
 
 cdef void leveller_reset(Leveller* self) noexcept nogil:
@@ -27,7 +26,7 @@ cdef float hop_energy(const float* rows, int stride, int channels, int hop) noex
     cdef float energy = SILENCE
     cdef int channel
     for channel in range(channels):
-        energy += emphasised_energy(rows + channel * stride, hop // 40, K(8, 0.13), hop)
+        energy += row_dot(rows + channel * stride, rows + channel * stride, hop)
     return energy
 
 
@@ -38,16 +37,17 @@ cdef void leveller_apply(
     cdef int channel, channels = source.channels, hop = voice.hop
     cdef float heard = hop_energy(tape_at(source, 0, start), source.stride, channels, hop)
     cdef float made = hop_energy(voice.sums, voice.stride, channels, hop)
-    cdef float memory = K(0, 0.9) + exactness * (K(1, 0.97) - K(0, 0.9))
-    memory = min(memory, K(2, 1e4) * max(heard, made) / (self.heard + SILENCE))
+    cdef float memory = MEMORY + exactness * (EXACT_MEMORY - MEMORY)
+    memory = min(memory, FORGOTTEN * max(heard, made) / (self.heard + SILENCE))
     self.heard = memory * self.heard + heard
     self.made = memory * self.made + made
     cdef float gain = clamp(sqrtf(self.heard / self.made), 1 / MOST_GAIN, MOST_GAIN)
-    self.owed = K(14, 0.995) * self.owed + heard
-    self.paid = K(14, 0.995) * self.paid + gain * gain * made
-    gain *= clamp(sqrtf(self.owed / self.paid), 1 / K(15, 1.2), K(15, 1.2))
+    memory = min(TRIM_MEMORY, FORGOTTEN * self.heard / (self.owed + SILENCE))
+    self.owed = memory * self.owed + heard
+    self.paid = memory * self.paid + gain * gain * made
+    gain *= 1 + exactness * (clamp(sqrtf(self.owed / self.paid), 1 / MOST_TRIM, MOST_TRIM) - 1)
     gain += pause * (1 - gain)
-    for channel in range(source.channels):
+    for channel in range(channels):
         row_scale_line(
             voice.sums + channel * voice.stride, self.gain, (gain - self.gain) / hop, hop
         )

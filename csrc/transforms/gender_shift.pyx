@@ -15,7 +15,7 @@ cdef const float MALE_HZ = 100, FEMALE_HZ = 215  # clear of the overlap
 cdef const float MOST_OCTAVES = 1.5  # of the pitch shift, even from a child or a bass
 cdef const float TRACT_OCTAVES = 0.32  # from men's formants to women's, and what a filter misses
 cdef const float FULL_TRACT_OCTAVES = 0.65  # of pitch shift, from which formants move all the way
-cdef const float TRUST_HOPS = 50  # of voicing, after which the speaker's mean counts in full
+cdef const float TRUST_HOPS = 30  # of voicing, after which the speaker's mean counts in full
 
 
 cdef struct Settings:

@@ -8,10 +8,6 @@ from base.arena cimport arena_take
 from base.rows cimport clamp, row_add
 from kernels.dfw cimport warp_spectrum
 
-
-cdef extern from "/tmp/w/k.h" nogil:
-    float K(int, float)
-
 # Averaging over the harmonic spacing blurs formants, so a plain warp would leave a trace of the old
 # ones and make weak new ones.
 cdef const float BLUR_AT_200_HZ = 0.5  # the share of their relief that is lost
@@ -19,6 +15,11 @@ cdef const float NOISE_BLUR_HZ = 120  # the F0 that unvoiced sound is taken to h
 cdef const int BLUR_REACH = 6  # points
 cdef const float CONTRAST = 0.8  # the share by which the warped valleys are deepened
 cdef const float FULL_SHARPENING_MOVE = 0.125  # it fades out towards the neutral warp
+# A formant that moves into a valley raises its noise, and a held note lays that bare.
+cdef const float ECHO = 0.3  # the share of each period that is the one before: 4 dB less noise
+cdef const float ONSET_HOPS = 10  # of voicing, in which periods are still unlike each other
+cdef const float HELD_EASING = 0.7  # the share of the sharpening that a held note does without
+cdef const float SYLLABLE_HOPS = 40, HOLDING_HOPS = 60  # before that sets in, and while it does
 
 
 cdef Warping* warping_new(Arena* arena, Py_ssize_t size, int sample_rate) noexcept nogil:
@@ -39,14 +40,16 @@ cdef void warping_warp(
     const Warping* self, Frame* frame, Warp warp, float sharpening
 ) noexcept nogil:
     cdef float[MOST_POINTS] before, after
-    cdef float blur = (1 - K(40, 0.7) * clamp((frame.voiced - K(46, 40)) / K(47, 60), 0, 1)) * BLUR_AT_200_HZ * min((frame.f0 or NOISE_BLUR_HZ) / 200, 1.2) ** 2
+    cdef float blur = BLUR_AT_200_HZ * min((frame.f0 or NOISE_BLUR_HZ) / 200, 1.2) ** 2
+    blur *= 1 - HELD_EASING * clamp((frame.voiced - SYLLABLE_HOPS) / HOLDING_HOPS, 0, 1)
     memcpy(before, frame.envelope, sizeof(before))
     sharpen(before, self.points, BLUR_REACH, sharpening * blur, sharpening * blur)
     warp_spectrum(before, after, self.points, grid().hz, warp)
-    sharpen(after, self.points, FORMANT_REACH, 0, sharpening * CONTRAST*K(41,1))
+    sharpen(after, self.points, FORMANT_REACH, 0, sharpening * CONTRAST)
     row_add(after, before, -1, self.points)
     row_add(frame.envelope, after, 1, self.points)
-    frame.echo = max(frame.echo, K(43, 0.3) * sharpening * clamp((frame.voiced - K(44, 10)) / K(45, 20), 0, 1))
+    cdef float onset = clamp((frame.voiced - ONSET_HOPS) / (2 * ONSET_HOPS), 0, 1)
+    frame.echo = max(frame.echo, ECHO * sharpening * onset)
 
 
 cdef void warping_scale(const Warping* self, Frame* frame, float ratio) noexcept nogil:

@@ -152,7 +152,8 @@ def test_no_cut_and_no_changed_byte_gives_another_chain(path):
 
 def record(name, values=(), last=0):
     start = _blocks.sized(name.encode()) + _blocks.ints(len(values))
-    return start + _blocks.doubles(values) + _blocks.ints(last)
+    speaker = b"" if name in ("Chain", "Mix") else _blocks.doubles(0)
+    return start + _blocks.doubles(values) + speaker + _blocks.ints(last)
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,7 @@ def test_the_gate_passes_speech_and_silences_what_is_below_its_threshold(sample_
 @pytest.mark.parametrize("sample_rate", RATES)
 @pytest.mark.parametrize("ceiling_db", [0, -1, -7.3, -60])
 @pytest.mark.parametrize("level", [1.5, 1e3, 1e9])
+@pytest.mark.filterwarnings("ignore:audio has a peak")
 def test_no_sample_passes_the_ceiling(level, ceiling_db, sample_rate):
     spikes = level * noise(sample_rate // 2, 2, level=1) ** 15
     peak = float(abs(Limiter(ceiling_db)(spikes, sample_rate)).max())
