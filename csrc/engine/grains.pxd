@@ -4,6 +4,7 @@ from analysis.marks cimport Marker
 from base.arena cimport Arena
 from base.tape cimport Tape
 from engine.analyser cimport Analyser
+from engine.pace cimport Pace
 from engine.transform cimport Transform
 
 
@@ -20,11 +21,13 @@ cdef struct Grains:
     Analyser* analyser
     const Marker* marker
     Transform* cascade
+    Pace* pace  # whoever plays at a speed other than 1 sets it
     Tape out
     int hop
     double speed, headroom
     Grain current, next
     bint scheduled
+    bint bursting  # the last grain to be scheduled starts a burst
     double due, width, altered_until
     float* cycle
     unsigned int seed

@@ -4,6 +4,8 @@ The output runs from one grain's centre to the next, the first fading out as the
 Voiced grains are cut at pitch marks and spaced by the wanted period. Elsewhere grains pass the
 input through, and their windows sum to one. A grain is read only as it is played, so it may be
 chosen before all of it has arrived.
+
+At a speed other than 1, a burst plays between two grains of one shift, and no other grain holds it.
 """
 
 from libc.math cimport ceil, fabs, floor, sqrtf
@@ -15,6 +17,7 @@ from base.arena cimport arena_floats
 from base.rows cimport clamp, row_dot, row_sum
 from base.tape cimport tape_at, tape_extend, tape_init, tape_reset
 from engine.analyser cimport Heard, analyser_frame, analyser_want_marks
+from engine.pace cimport pace_place, pace_play
 from engine.transform cimport cascade_pitch
 from kernels.psola cimport SINC_REACH, Span, add_half_grain
 
@@ -22,6 +25,8 @@ cdef const int MOST_RATIO = 4  # by which the output's F0 may lie beyond the tra
 cdef const double SLEW = 0.04  # samples a sample, back to the input's timing: under a semitone
 cdef const double SLIP = 0.15  # the most that a grain moves from where it was due, in widths
 cdef const float MOST_GAIN = 4  # of a grain, to keep a period's power
+cdef const double LEAST_FADE = 0.25  # hops, into a burst: a shorter one would click
+cdef const double REACH = 1.8  # periods from its place that a blend of two is heard to reach
 
 
 cdef inline Span span(const Tape* tape, int channel, int64_t count) noexcept nogil:
@@ -35,7 +40,7 @@ cdef void grains_init(
     """Output time t plays input time `t * speed`, which the input leads by `headroom` or more."""
     self.analyser, self.cascade, self.hop = analyser, cascade, analyser.hop
     self.marker = analyser_want_marks(analyser, arena, mark_delay)
-    self.speed, self.headroom = speed, headroom - SINC_REACH - 1
+    self.speed, self.pace, self.headroom = speed, NULL, headroom - SINC_REACH - 1
     tape_init(&self.out, arena, analyser.intake.audio.channels, 16 * self.hop)
     self.cycle = arena_floats(arena, analyser.intake.audio.kept)
 
@@ -43,7 +48,7 @@ cdef void grains_init(
 cdef void grains_reset(Grains* self, int64_t start) noexcept nogil:
     tape_reset(&self.out, start)
     self.current = Grain(start, [0, 0], 0, 0, 1, 0, 0)
-    self.altered_until, self.seed = -1e9, 1
+    self.altered_until, self.seed, self.bursting = -1e9, 1, False
     plan(self)
 
 
@@ -101,13 +106,11 @@ cdef void plan(Grains* self) noexcept nogil:
     cdef float f0, rate = self.marker.sample_rate
     self.scheduled = False
     if not period:
-        self.width = self.hop
-        if self.speed != 1:  # uneven fades, so that stretched noise has no pitch
-            self.width *= 2 + jitter(self)
+        self.width = stretched_width(self) if self.pace else self.hop
         self.due = time + self.width
         return
     cdef double middle = time + 0.5 * rate / max(wanted(self, rate / period, time), 40)
-    cdef double tracked = middle * self.speed + tracker_trailing(self.marker.pitch, period)
+    cdef double tracked = voiced_place(self, middle) + tracker_trailing(self.marker.pitch, period)
     f0 = wanted(self, tracker_f0_at(self.marker.pitch, tracked) or rate / period, middle)
     f0 = clamp(f0, MIN_F0_HZ // MOST_RATIO, min(MAX_F0_HZ * MOST_RATIO, rate / 4))
     self.due, self.width = time + rate / f0, min(period, rate / f0)
@@ -117,7 +120,13 @@ cdef void schedule(Grains* self, int64_t start) noexcept nogil:
     cdef Grain* grain = &self.next
     cdef double interval = self.due - self.current.time
     grain[0] = Grain(self.due, [0, 0], 0, 0, 1, 0, 0)
-    if self.current.period and not leaves_alone(self, self.due) and take_periods(self, grain):
+    if self.bursting:
+        end_burst(self, grain)
+    elif self.pace and start_burst(self, grain):
+        self.bursting = True
+    elif self.current.period and not leaves_alone(self, self.due) and take_periods(
+        self, grain, voiced_place(self, grain.time)
+    ):
         level(self, grain, self.width, interval)
     else:
         pass_through(self, grain)
@@ -131,9 +140,14 @@ cdef void schedule(Grains* self, int64_t start) noexcept nogil:
     self.scheduled = True
 
 
-cdef bint take_periods(Grains* self, Grain* grain) noexcept nogil:
-    """Fill the grain from the marks about it. False if voicing has ended there."""
-    cdef double place = grain.time * self.speed, slip
+cdef inline double voiced_place(Grains* self, double time) noexcept nogil:
+    cdef double reach = REACH * self.current.period
+    return pace_place(self.pace, time, reach, reach) if self.pace else time
+
+
+cdef bint take_periods(Grains* self, Grain* grain, double place) noexcept nogil:
+    """Fill the grain from the marks about `place`. False if voicing has ended there."""
+    cdef double slip
     cdef int64_t index = marker_before(self.marker, place)
     cdef Mark* early = marker_mark(self.marker, index)
     cdef Mark* late = marker_mark(self.marker, index + 1)
@@ -182,10 +196,9 @@ cdef void level(Grains* self, Grain* grain, double width, double interval) noexc
 
 cdef void pass_through(Grains* self, Grain* grain) noexcept nogil:
     cdef double shift = self.current.shift[self.current.blend > 0.5]
-    cdef double scatter, slew = SLEW * (grain.time - self.current.time)
-    if self.speed != 1:
-        scatter = self.hop * min(1, 4 * fabs(self.speed - 1))
-        grain.shift[0] = floor(grain.time * (self.speed - 1) + scatter * jitter(self))
+    cdef double slew = SLEW * (grain.time - self.current.time)
+    if self.pace:
+        grain.shift[0] = floor(scattered_place(self, grain.time) - grain.time)
     elif shift and tracker_f0_at(self.marker.pitch, grain.time) and not marker_mark(
         self.marker, marker_before(self.marker, grain.time)
     ).last:
@@ -203,8 +216,60 @@ cdef void find_onset(Grains* self, Grain* grain) noexcept nogil:
         place = mark.time
     else:
         place = mark.time + mark.period * (floor((after - mark.time) / mark.period) + 1)
+    if self.pace and place + mark.period > self.pace.next.start:
+        return
     if not mark.last and place - shift < grain.time + 1 and not leaves_alone(self, place - shift):
         grain[0] = Grain(place - shift, [shift, shift], mark.drift, 0, 1, 0, mark.period)
+
+
+cdef double stretched_width(Grains* self) noexcept nogil:
+    """From a grain that passes the input through to the next, which may start or end a burst."""
+    cdef Pace* pace = self.pace
+    cdef double time = self.current.time, shift = self.current.shift[0]
+    cdef double fade = LEAST_FADE * self.hop
+    if self.bursting:
+        return pace_play(pace, time, shift, fade) - time
+    cdef double width = self.hop * (2 + jitter(self))  # uneven, so that noise gains no pitch
+    width = min(width, 0.5 * (pace.next.start - pace.free), pace.next.start - time - shift - fade)
+    return max(pace.due - time if pace.due - time < width + fade else width, fade)
+
+
+cdef double scattered_place(Grains* self, double time) noexcept nogil:
+    cdef double gap = self.pace.next.start - self.pace.free, room = min(2 * self.hop, 0.5 * gap)
+    cdef double scatter = self.hop * min(1, 4 * fabs(self.speed - 1))
+    scatter = clamp(0.5 * (gap - self.width - room), 0, scatter)
+    cdef double place = pace_place(self.pace, time, self.width + scatter, room + scatter)
+    return place + scatter * jitter(self)
+
+
+cdef bint start_burst(Grains* self, Grain* grain) noexcept nogil:
+    """Make the grain lead into the next burst, in step with any voicing. False if it is early."""
+    cdef double start = self.pace.next.start, period = self.current.period
+    cdef double early = self.pace.due - 1 - grain.time
+    if early > 2 * period:
+        return False
+    cdef Mark* mark = marker_mark(self.marker, marker_before(self.marker, start))
+    if start - mark.time < 1.5 * period and mark.time >= self.pace.free:
+        if early > start - mark.time + 0.5 * period:
+            return False
+        take_periods(self, grain, mark.time)
+        grain.period = 0
+    elif early > 0.5 * period:
+        return False
+    else:
+        grain.shift[0] = floor(start - grain.time)
+    return True
+
+
+cdef void end_burst(Grains* self, Grain* grain) noexcept nogil:
+    """Play on as the burst did, up to the next pulse if there is voicing."""
+    cdef double shift = self.current.shift[0], end = grain.time + shift
+    cdef int64_t index = marker_before(self.marker, end)
+    cdef Mark* mark = marker_mark(self.marker, index + 1)
+    grain.shift[0], self.bursting = shift, False
+    if index + 1 < self.marker.count and not mark.last and mark.time - end < 1.5 * mark.period:
+        if mark.time + mark.period < self.pace.next.start and mark.time - shift < self.pace.due:
+            grain[0] = Grain(mark.time - shift, [shift, shift], mark.drift, 0, 1, 0, mark.period)
 
 
 cdef float jitter(Grains* self) noexcept nogil:

@@ -1,10 +1,14 @@
+from analysis.bursts cimport BurstFinder
 from base.arena cimport Arena
 from engine.analyser cimport Analyser
 from engine.grains cimport Grains
+from engine.pace cimport Pace
 
 
 cdef struct Stretcher:
     Analyser analyser
+    BurstFinder finder
+    Pace pace
     Grains grains
     Py_ssize_t lag  # input frames by which the output trails: feed that much silence to finish
     float* out

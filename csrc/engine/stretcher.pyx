@@ -3,15 +3,18 @@
 from libc.math cimport ceil
 from libc.stdint cimport int64_t
 
+from analysis.bursts cimport finder_advance, finder_init
 from analysis.intake cimport intake_restore_dc, interleave
 from analysis.pitch cimport MAX_F0_HZ, MIN_F0_HZ
 from base.tape cimport Tape, tape_at
 from engine.analyser cimport analyser_init, analyser_reset, analyser_run
 from engine.grains cimport grains_advance, grains_init, grains_reset
+from engine.pace cimport pace_init, pace_look_ahead
 from engine.schedule cimport BEST_HOPS
 
 cdef const int PERIOD_HOPS = 5  # more than the longest period
-cdef const int KEPT_HOPS = 96  # covers every grain in use at four times the speed
+cdef const int BURST_HOPS = 12  # to find a burst's end, and to read on from there
+cdef const int KEPT_HOPS = 160  # covers every grain in use at four times the speed, after a burst
 
 
 cdef void stretcher_init(
@@ -22,7 +25,12 @@ cdef void stretcher_init(
         analyser, arena, sample_rate, channels, BEST_HOPS, KEPT_HOPS, MIN_F0_HZ, MAX_F0_HZ
     )
     grains_init(&self.grains, arena, analyser, analyser.delay, NULL, speed, 8 * analyser.hop)
-    self.lag = analyser.hop * (analyser.delay + 2 + <int>ceil(PERIOD_HOPS * (speed + 1)))
+    finder_init(&self.finder, arena, &analyser.intake.audio, analyser.hop)
+    pace_init(&self.pace, &self.finder, speed)
+    if speed != 1:
+        self.grains.pace = &self.pace
+    cdef int reach = <int>ceil(PERIOD_HOPS * (speed + 1))
+    self.lag = analyser.hop * (analyser.delay + 2 + BURST_HOPS + reach)
     if not arena.failed:
         analyser_reset(analyser)
         grains_reset(&self.grains, 0)
@@ -51,6 +59,8 @@ cdef void play(void* context, Py_ssize_t start, int count) noexcept nogil:
     cdef float* rows
     if self.analyser.intake.filled:
         return
+    finder_advance(&self.finder, self.analyser.now)
+    pace_look_ahead(&self.pace)
     while made.end * speed + self.lag - hop <= self.analyser.now * hop:
         grains_advance(&self.grains)
         rows = tape_at(made, 0, made.end - hop)

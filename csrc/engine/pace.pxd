@@ -1,0 +1,20 @@
+from libc.stdint cimport int64_t
+
+from analysis.bursts cimport Burst, BurstFinder
+
+
+cdef struct Pace:
+    const BurstFinder* finder
+    double speed
+    int64_t played  # how many bursts
+    Burst next  # far off, if none is known
+    double due  # the output time of its start
+    double free  # the input time at which the last one ended
+    double resumed, lead  # the output time at which it did, and how far ahead the input then was
+
+
+cdef extern nogil:
+    void pace_init(Pace* self, const BurstFinder* finder, double speed) noexcept
+    void pace_look_ahead(Pace* self) noexcept
+    double pace_play(Pace* self, double time, double shift, double fade) noexcept
+    double pace_place(const Pace* self, double time, double before, double after) noexcept

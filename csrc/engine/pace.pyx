@@ -1,0 +1,48 @@
+"""Which input a stretched output plays, so that each burst is heard once.
+
+A burst starts at its scaled time and plays at its own speed. All other grains are cut from the gap
+between two bursts, and make up the time that the first of them gained or lost.
+"""
+
+from libc.math cimport copysign, fabs
+
+from analysis.bursts cimport finder_burst
+from base.rows cimport clamp
+
+cdef const int64_t FAR = 1000000000000000  # samples: later than any input
+cdef const int OVERRUN_HOPS = 4  # the most that a burst may keep the next one waiting
+cdef const double CATCH_UP = 0.5  # the share by which the speed differs while time is made up
+
+
+cdef void pace_init(Pace* self, const BurstFinder* finder, double speed) noexcept nogil:
+    self.finder, self.speed, self.played = finder, speed, 0
+    self.free, self.resumed, self.lead = -FAR, 0, 0
+    pace_look_ahead(self)
+
+
+cdef void pace_look_ahead(Pace* self) noexcept nogil:
+    """Take in what the finder has found since."""
+    self.next = Burst(FAR, FAR)
+    if self.played < self.finder.count:
+        self.next = finder_burst(self.finder, self.played)[0]
+    self.due = self.next.start / self.speed
+
+
+cdef double pace_play(Pace* self, double time, double shift, double fade) noexcept nogil:
+    """Play the next burst from output `time` and input `time + shift`. Returns when that ends:
+    after `fade` at least, and before its own end if bursts come faster than they can be played."""
+    self.free = self.next.end
+    self.played += 1
+    pace_look_ahead(self)
+    cdef double latest = self.due + OVERRUN_HOPS * self.finder.hop
+    self.resumed = max(min(self.free - shift, latest), time + fade)
+    self.lead = self.resumed * (1 - self.speed) + shift
+    return self.resumed
+
+
+cdef double pace_place(const Pace* self, double time, double before, double after) noexcept nogil:
+    """The input time for output `time`, of a grain that reaches so far `before` and `after` it."""
+    cdef double lead = fabs(self.lead) - CATCH_UP * self.speed * (time - self.resumed)
+    cdef double place = time * self.speed + copysign(max(0, lead), self.lead)
+    cdef double first = self.free + before, last = self.next.start - after
+    return clamp(place, first, last) if first < last else 0.5 * (first + last)
