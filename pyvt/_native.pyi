@@ -27,6 +27,15 @@ SIMD_LEVEL: str
 PSOLA_MARGIN: int
 
 def align(x: _Floats, y: _Floats, firsts: _Ints, stops: _Ints) -> tuple[_Indices, float]: ...
+def shared_passages(
+    x: _Floats,
+    y: _Floats,
+    firsts: _Ints,
+    stops: _Ints,
+    chance: float,
+    linger: float,
+    opening: float,
+) -> tuple[_Indices, float]: ...
 def coarsen(x: _Floats, factor: int) -> _Floats: ...
 def surround(
     path: _Indices, factor: int, radius: int, rows: int, columns: int

@@ -26,6 +26,7 @@ cdef const double SLEW = 0.04  # samples a sample, back to the input's timing: u
 cdef const double SLIP = 0.15  # the most that a grain moves from where it was due, in widths
 cdef const float MOST_GAIN = 4  # of a grain, to keep a period's power
 cdef const double LEAST_FADE = 0.25  # hops, into a burst: a shorter one would click
+cdef const double LEAST_SIZE = 0.4  # hops: smaller grains would buzz
 cdef const double REACH = 1.8  # periods from its place that a blend of two is heard to reach
 
 
@@ -222,6 +223,13 @@ cdef void find_onset(Grains* self, Grain* grain) noexcept nogil:
         grain[0] = Grain(place - shift, [shift, shift], mark.drift, 0, 1, 0, mark.period)
 
 
+cdef double grain_size(Grains* self) noexcept nogil:
+    """A hop, or less beside a burst, so that grains can come close to it."""
+    cdef double place = self.current.time + self.current.shift[0]
+    cdef double room = min(place - self.pace.free, self.pace.next.start - place)
+    return clamp(room / 3, LEAST_SIZE * self.hop, self.hop)
+
+
 cdef double stretched_width(Grains* self) noexcept nogil:
     """From a grain that passes the input through to the next, which may start or end a burst."""
     cdef Pace* pace = self.pace
@@ -229,14 +237,14 @@ cdef double stretched_width(Grains* self) noexcept nogil:
     cdef double fade = LEAST_FADE * self.hop
     if self.bursting:
         return pace_play(pace, time, shift, fade) - time
-    cdef double width = self.hop * (2 + jitter(self))  # uneven, so that noise gains no pitch
+    cdef double width = grain_size(self) * (2 + jitter(self))  # uneven: noise must gain no pitch
     width = min(width, 0.5 * (pace.next.start - pace.free), pace.next.start - time - shift - fade)
     return max(pace.due - time if pace.due - time < width + fade else width, fade)
 
 
 cdef double scattered_place(Grains* self, double time) noexcept nogil:
-    cdef double gap = self.pace.next.start - self.pace.free, room = min(2 * self.hop, 0.5 * gap)
-    cdef double scatter = self.hop * min(1, 4 * fabs(self.speed - 1))
+    cdef double size = grain_size(self), gap = self.pace.next.start - self.pace.free
+    cdef double room = min(2 * size, 0.5 * gap), scatter = size * min(1, 4 * fabs(self.speed - 1))
     scatter = clamp(0.5 * (gap - self.width - room), 0, scatter)
     cdef double place = pace_place(self.pace, time, self.width + scatter, room + scatter)
     return place + scatter * jitter(self)

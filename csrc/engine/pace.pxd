@@ -9,8 +9,7 @@ cdef struct Pace:
     int64_t played  # how many bursts
     Burst next  # far off, if none is known
     double due  # the output time of its start
-    double free  # the input time at which the last one ended
-    double resumed, lead  # the output time at which it did, and how far ahead the input then was
+    double free, resumed  # the input time and the output time at which the last one ended
 
 
 cdef extern nogil:

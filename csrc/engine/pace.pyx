@@ -4,19 +4,17 @@ A burst starts at its scaled time and plays at its own speed. All other grains a
 between two bursts, and make up the time that the first of them gained or lost.
 """
 
-from libc.math cimport copysign, fabs
-
 from analysis.bursts cimport finder_burst
 from base.rows cimport clamp
 
 cdef const int64_t FAR = 1000000000000000  # samples: later than any input
 cdef const int OVERRUN_HOPS = 4  # the most that a burst may keep the next one waiting
-cdef const double CATCH_UP = 0.5  # the share by which the speed differs while time is made up
+cdef const double CATCH_UP = 0.4  # the share by which the speed differs while time is made up
 
 
 cdef void pace_init(Pace* self, const BurstFinder* finder, double speed) noexcept nogil:
     self.finder, self.speed, self.played = finder, speed, 0
-    self.free, self.resumed, self.lead = -FAR, 0, 0
+    self.free, self.resumed = -FAR, -FAR / speed
     pace_look_ahead(self)
 
 
@@ -36,13 +34,21 @@ cdef double pace_play(Pace* self, double time, double shift, double fade) noexce
     pace_look_ahead(self)
     cdef double latest = self.due + OVERRUN_HOPS * self.finder.hop
     self.resumed = max(min(self.free - shift, latest), time + fade)
-    self.lead = self.resumed * (1 - self.speed) + shift
     return self.resumed
 
 
 cdef double pace_place(const Pace* self, double time, double before, double after) noexcept nogil:
     """The input time for output `time`, of a grain that reaches so far `before` and `after` it."""
-    cdef double lead = fabs(self.lead) - CATCH_UP * self.speed * (time - self.resumed)
-    cdef double place = time * self.speed + copysign(max(0, lead), self.lead)
     cdef double first = self.free + before, last = self.next.start - after
-    return clamp(place, first, last) if first < last else 0.5 * (first + last)
+    cdef double since = max(0, time - self.resumed - before)
+    cdef double until = max(0, self.due - time - after)
+    cdef double place = time * self.speed, slower = self.speed * (1 - CATCH_UP)
+    if self.speed < 1:
+        place = between(place, first + since * slower, last - until * slower)
+    else:
+        place = min(place, first + since * self.speed * (1 + CATCH_UP))
+    return between(place, first, last)
+
+
+cdef inline double between(double value, double low, double high) noexcept nogil:
+    return clamp(value, low, high) if low < high else 0.5 * (low + high)

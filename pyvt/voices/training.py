@@ -8,6 +8,7 @@ from pyvt import _checks
 from pyvt.errors import InvalidValueError
 from pyvt.voices.corpus.prepare import prepare
 from pyvt.voices.corpus.recordings import Speech, pair_recordings
+from pyvt.voices.corpus.take import FRAMES_PER_SECOND
 from pyvt.voices.corpus.tasks import Progress
 from pyvt.voices.methods.dfw_gmm import DfwGmmSettings
 from pyvt.voices.methods.gmm import GmmSettings
@@ -21,7 +22,6 @@ METHODS: dict[str, Callable[[], Settings]] = {
     "dfw-gmm": DfwGmmSettings,
     "lsp": LspSettings,
 }
-FRAMES_PER_SECOND = 200
 
 
 def train(

@@ -4,7 +4,7 @@ from base cimport fft
 from base.arena cimport arena_take
 from base.batch cimport BATCH
 from base.rows cimport MOST_LANES
-from kernels cimport dtw, lpc, lsp, stabilize
+from kernels cimport dtw, lpc, lsp, passages, stabilize
 from kernels.dfw cimport Warp, warp_spectrum
 from kernels.psola cimport SINC_REACH, Span, overlap_add
 
@@ -32,6 +32,25 @@ def align(
         )
     memory.check()
     return steps[start:], cost
+
+
+def shared_passages(
+    const float[:, ::1] x, const float[:, ::1] y, const int[::1] firsts, const int[::1] stops,
+    float chance, float linger, float opening,
+):
+    """The steps of the best passages, and their score."""
+    steps = np.empty((x.shape[0] + y.shape[0], 2), dtype=np.intp)
+    cdef Py_ssize_t[:, ::1] path = steps
+    cdef Owner memory = Owner()
+    cdef Py_ssize_t start
+    cdef double score = 0
+    with nogil:
+        start = passages.passages_find(
+            &memory.arena, frames_of(x), frames_of(y), &firsts[0], &stops[0],
+            passages.Costs(chance, linger, opening), &path[0, 0], &score,
+        )
+    memory.check()
+    return steps[start:], score
 
 
 def coarsen(const float[:, ::1] x, Py_ssize_t factor):

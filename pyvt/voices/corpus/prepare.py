@@ -9,7 +9,7 @@ import numpy as np
 
 from pyvt._native import MAX_F0_HZ, MIN_F0_HZ, usable_points
 from pyvt.errors import Error, TrainingError
-from pyvt.voices.corpus import alignment
+from pyvt.voices.corpus import alignment, matching
 from pyvt.voices.corpus.recordings import LeftOut, Pair, Recording
 from pyvt.voices.corpus.take import Indices, Take, centre_and_spread
 from pyvt.voices.corpus.tasks import Map, Progress
@@ -80,19 +80,23 @@ def prepare(
     if not measured:
         raise TrainingError(f"no pair of recordings is usable: {left_out[-1].reason}")
 
-    paths = alignment.align([takes[1:] for takes in measured], band, map_, jobs, progress)
-    sentences = []
-    for (name, source, target), path in zip(measured, paths, strict=True):
-        if path is None:
+    matches = matching.match([takes[1:] for takes in measured], band, map_)
+    names, matched = [], []
+    for (name, *_), shared in zip(measured, matches, strict=True):
+        if shared is None:
             left_out.append(LeftOut(name, "the two recordings don't seem to say the same words"))
         else:
-            sentences.append(Sentence(name, source, target, path))
-    if 2 * len(sentences) < len(measured):
+            names.append(name)
+            matched.append(shared)
+    if 2 * len(matched) < len(measured):
         raise TrainingError(
-            f"the recordings don't match: in {len(measured) - len(sentences)} of {len(measured)} "
+            f"the recordings don't match: in {len(measured) - len(matched)} of {len(measured)} "
             f"pairs, such as {left_out[-1].name}, the words seem to differ. "
             "Both speakers must read the same text in files of the same name"
         )
+    left_out += [part for shared in matched for take in shared for part in matching.unsaid(take)]
+    paths = alignment.align(matched, band, map_, jobs, progress)
+    sentences = [Sentence(n, *m, path) for n, m, path in zip(names, matched, paths, strict=True)]
     speakers = _speakers(sentences, source_log_f0, band)
     return Corpus(sentences, speakers, sorted(left_out), map_, jobs)
 

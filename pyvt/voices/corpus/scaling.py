@@ -5,8 +5,15 @@ import numpy as np
 from pyvt._checks import Floats
 from pyvt.analysis.grid import band_hz
 from pyvt.kernels import dfw
+from pyvt.voices.corpus.take import Take
 
 KNEE = 0.75  # share of the band that the ratio scales; the rest stretches to fit
+
+
+def pitch_rise(pairs: list[tuple[Take, Take]]) -> float:
+    """The log ratio of the target's F0 to the source's, from which their formants' is guessed."""
+    rises = [np.median(target.log_f0) - np.median(source.log_f0) for source, target in pairs]
+    return float(np.clip(np.median(rises), -1, 1))
 
 
 def warp_matrix(ratio: float, band: int) -> Floats:

@@ -1,6 +1,6 @@
 """One speaker's recordings, measured as the engine would measure them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -14,6 +14,7 @@ from pyvt.voices.corpus.recordings import Recording
 
 Indices = NDArray[np.intp]
 
+FRAMES_PER_SECOND = 200
 NEPERS_PER_DB = np.log(10) / 20
 SPEECH_RANGE_DB = 40  # below the loud vowels: the weakest fricatives
 NOISE_MARGIN_DB = 8  # above the quietest frames: clear of steady noise
@@ -28,7 +29,8 @@ class Take:
     """A recording's frames, 5 ms apart.
 
     `rows` holds descriptions (see csrc/analysis/description.pyx), whose first `band` columns are
-    the envelope relative to the running speech level. `speech` lists the frames that aren't pauses.
+    the envelope relative to the running speech level. `speech` lists the frames that aren't pauses,
+    but for those in `unused`: ranges of frames that the other speaker doesn't say.
     """
 
     recording: Recording
@@ -36,6 +38,7 @@ class Take:
     rows: Floats
     loudness: Floats
     speech: Indices
+    unused: tuple[range, ...] = ()
 
     @classmethod
     def measure(
@@ -45,18 +48,35 @@ class Take:
         rows, loudness = descriptions(found.log_amplitude, found.f0, band, log_f0)
         return cls(recording, found.f0, rows, loudness, speech_frames(loudness))
 
+    def only(self, parts: Indices) -> Self:
+        """The take with only these parts of `speech`, each a start and a stop, in order."""
+        pieces = np.split(self.speech, parts.ravel())
+        unused = tuple(range(piece[0], piece[-1] + 1) for piece in pieces[::2] if len(piece))
+        return replace(self, speech=np.concatenate(pieces[1::2]), unused=unused)
+
+    @cached_property
+    def used(self) -> NDArray[np.bool_]:
+        used = np.ones(len(self.f0), bool)
+        for frames in self.unused:
+            used[frames.start : frames.stop] = False
+        return used
+
     @cached_property
     def pauses(self) -> Indices:
-        return np.delete(np.arange(len(self.f0)), self.speech)
+        return np.setdiff1d(np.flatnonzero(self.used), self.speech, assume_unique=True)
+
+    @cached_property
+    def clear(self) -> NDArray[np.bool_]:
+        """Which frames are clearly voiced speech."""
+        voiced = (self.f0 > 0) & self.used
+        ranked = np.sort(self.loudness[voiced])[::-1]
+        loud = ranked[min(len(ranked) // 4, BURST_FRAMES)] if len(ranked) else 0
+        clear: NDArray[np.bool_] = voiced & (self.loudness > loud - LOUD_RANGE_DB * NEPERS_PER_DB)
+        return clear
 
     @property
     def log_f0(self) -> Floats:
-        """Of the frames that are clearly voiced speech."""
-        voiced = self.f0 > 0
-        ranked = np.sort(self.loudness[voiced])[::-1]
-        loud = ranked[min(len(ranked) // 4, BURST_FRAMES)] if len(ranked) else 0
-        clear: Floats = self.f0[voiced & (self.loudness > loud - LOUD_RANGE_DB * NEPERS_PER_DB)]
-        return np.log(clear)
+        return np.log(self.f0[self.clear])
 
 
 def speech_frames(loudness: Floats) -> Indices:

@@ -48,17 +48,24 @@ def equaliser(model: Model, corpus: Corpus) -> tuple[Doubles, Doubles]:
     return voiced, unvoiced
 
 
+def _first_frame(take: Take) -> int:
+    return int(take.speech[0]) if take.unused else 0
+
+
 def _opening(take: Take) -> tuple[Floats, int]:
     audio, rate = take.recording.load()
-    signal = mono(audio[: MOST_FRAMES * hop_length(rate)], rate)
+    hop = hop_length(rate)
+    signal = mono(audio[_first_frame(take) * hop :][: MOST_FRAMES * hop], rate)
     return signal - signal.mean(), rate
 
 
 def _long_term(signal: Floats, sample_rate: int, take: Take, band: int) -> Doubles:
     """The mean spectra of voiced and of unvoiced speech, as `(2, band)`."""
-    frames = take.speech[take.speech < MOST_FRAMES][::2]
+    first = _first_frame(take)
+    frames = take.speech[take.speech < first + MOST_FRAMES][::2]
+    centres = (frames - first) * hop_length(sample_rate)
     f0 = np.full(len(frames), RESOLUTION_HZ, np.float32)
-    rows = measure_envelopes(signal, sample_rate, band, frames * hop_length(sample_rate), f0)
+    rows = measure_envelopes(signal, sample_rate, band, centres, f0)
     voiced = take.f0[frames] > 0
     classes = np.stack([voiced, ~voiced])
     means: Doubles = classes @ np.exp(POWER * rows) / (classes.sum(axis=1, keepdims=True) + 1e-9)
