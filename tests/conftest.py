@@ -1,14 +1,18 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import pyvt
 import pyvt.cli
 from pyvt import demo
+
+pytest.register_assert_rewrite("tests.processors.conformance")
 
 
 @pytest.fixture(scope="session")
@@ -54,6 +58,16 @@ def voice_file(voice, tmp_path_factory):
 
 
 @pytest.fixture
+def spoken(tmp_path, monkeypatch, sentence):
+    """Works in tmp_path, where s.wav holds the three seconds of speech that it gives."""
+    monkeypatch.chdir(tmp_path)
+    pyvt.write(
+        "s.wav", np.resize(sentence.alice, 3 * sentence.sample_rate) / 2, sentence.sample_rate
+    )
+    return pyvt.read("s.wav")[0]
+
+
+@pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
     """Runs `pyvt ARGS...` in tmp_path, in this process. Gives `.status`, `.out` and `.err`."""
     monkeypatch.chdir(tmp_path)
@@ -83,3 +97,19 @@ def peak_memory():
         return 1024 * int(status.partition("VmHWM:")[2].split()[0])
 
     return run
+
+
+@cache
+def trained(source, target, method):
+    return pyvt.train(sorted(source.iterdir())[:4], sorted(target.iterdir())[:4], method=method)
+
+
+@pytest.fixture
+def make(request, alice, bob):
+    """Builds the processor of that name in cases.py. A voice is trained only if it needs one."""
+    from tests.processors.cases import ALL
+
+    def voice(method=None):
+        return trained(alice, bob, method) if method else request.getfixturevalue("voice")
+
+    return lambda name: ALL[name](voice)

@@ -3,10 +3,10 @@ from pathlib import Path
 import click
 
 import pyvt
-from pyvt.cli import say
+from pyvt.cli.messages import say
 from pyvt.cli.options import PATH, jobs_option
-from pyvt.cli.progress import progress_bars
-from pyvt.io.atomic import make_parent, writable
+from pyvt.cli.outputs import check_output
+from pyvt.cli.progress import with_progress
 from pyvt.voices.training import METHODS
 
 
@@ -31,15 +31,7 @@ def train(source: Path, target: Path, output: Path, method: str, jobs: int) -> N
     Example:
       pyvt train alice/ bob/ -o bob.pyvt
     """
-    # Find out before the long work that its result can't be saved.
-    make_parent(output)
-    replaced = writable(output)
-    if replaced.exists() and replaced.suffix.lower() != ".pyvt":
-        try:
-            pyvt.Voice.load(replaced)
-        except pyvt.FileError:
-            raise pyvt.FileError(f"{output} exists and isn't a voice: use another name") from None
-    with progress_bars() as progress:
-        voice = pyvt.train(source, target, method=method, jobs=jobs, progress=progress)
+    check_output(output, [source, target], "a voice", pyvt.Voice.load, ".pyvt")
+    voice = with_progress(pyvt.train, source, target, method=method, jobs=jobs)
     voice.save(output)
     say(*str(voice.report).splitlines(), f"Wrote {output}")
