@@ -5,7 +5,7 @@ import numpy as np
 from pyvt._checks import Floats
 from pyvt.analysis.grid import cepstral_basis
 from pyvt.kernels import Gmm, dtw
-from pyvt.voices.corpus.scaling import pitch_rise, warp_matrix
+from pyvt.voices.corpus.scaling import formant_ratio, warp_matrix
 from pyvt.voices.corpus.take import Indices, Take
 from pyvt.voices.corpus.tasks import Map, Progress
 
@@ -15,7 +15,6 @@ LEVEL_WEIGHT = 0.5  # the level varies far more than the other coefficients
 FRAMES_PER_COMPONENT = 1500  # of the rough mapping, which must not learn its own misalignment
 MOST_COMPONENTS = 8
 MOST_FRAMES = 12_000
-FORMANTS_PER_PITCH = 0.45  # log ratios: between a woman's rise over a man and a child's
 
 
 def align(
@@ -23,8 +22,7 @@ def align(
 ) -> list[Indices]:
     """Each pair's path as `(steps, 2)` frames."""
     # Unless the formants are moved first, a man and a child seem to say different words.
-    ratio = np.exp(FORMANTS_PER_PITCH * pitch_rise(pairs))
-    sources = _features([source for source, _ in pairs], band, ratio)
+    sources = _features([source for source, _ in pairs], band, formant_ratio(pairs))
     targets = _features([target for _, target in pairs], band, 1)
     paths = list(map_(_path, sources, targets))
     for done in range(1, ROUNDS + 1):

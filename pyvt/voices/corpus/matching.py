@@ -1,7 +1,6 @@
 """Decides which pairs say the same words, and which parts of them if a reader left some out."""
 
-import math
-from typing import NamedTuple
+import itertools
 
 import numpy as np
 
@@ -10,59 +9,47 @@ from pyvt._checks import Floats
 from pyvt.analysis.grid import cepstral_basis
 from pyvt.voices.corpus import passages
 from pyvt.voices.corpus.recordings import LeftOut
-from pyvt.voices.corpus.scaling import pitch_rise, warp_matrix
+from pyvt.voices.corpus.scaling import formant_ratio, warp_matrix
 from pyvt.voices.corpus.take import FRAMES_PER_SECOND, Indices, Take
 from pyvt.voices.corpus.tasks import Map
 
-ORDER = 11  # mel-cepstra that carry the words; higher ones carry the speaker
-FORMANTS_PER_PITCH = 0.35  # log ratios: from men to women
-WARPS = 1, 0.92, 1.08  # about that guess, for a child or a deep woman's voice
-PACES = (6, 6), (5, 7), (7, 5), (4, 8), (8, 4)  # each reader's frames to one of a sketch
-# Evidence (see `_evidence`): other words give 0, give or take 0.03, and the same words about 0.25,
-# or 0.15 in heavy noise.
-ENOUGH = 0.085  # for a pair on its own
-SURE = 0.13  # for a part, which was picked for fitting; and to try no other warp or pace
-DOUBTFUL, FOLDER_SHARE = 0.04, 0.35  # in a folder, this share of the median will do, down to this
-LEAST_FOLDER = 4  # pairs
-LONG = 400  # frames of a sketch: chance doesn't keep up a passage for twelve seconds
-LEAST_SKIP = 20  # frames of a sketch by which one side of a gap is longer: two words
+ORDER = 14  # mel-cepstra that carry the words; higher ones carry the speaker
+WARPS = 1, 0.9, 1.1  # ratios about the guess from pitch, for a child or a deep woman's voice
+STEP = 6  # frames to one of a sketch, if both read at one pace
+MOST_PACE = 1.7  # ratio of the readers' paces: beyond it, one has more to say
+LEAST_SHARE = 0.6  # of the shorter take, that passages must cover: other sentences share words too
+LONG = 1600  # frames of passages that are enough in any take: chance doesn't last eight seconds
+LEAST_PART = 250  # frames of passages, if the rest differs: fewer may be a common phrase
+FOLDER_DOUBT = 0.7  # share of the usual evidence, for a pair among others that match
+LEAST_SKIP = 120  # frames by which one side of a gap is longer: two words
 SKIP_SLACK = 0.5  # of the shorter side, by which it must be longer still
-LEAST_DETOUR = 120  # frames of a sketch on both sides of a gap: noise hides shorter matches
+LEAST_DETOUR = 500  # frames on both sides of a gap: noise hides shorter matches
 LEAST_VOICED = 60  # frames in what is left out: with fewer it is a breath or a noise
-LEAST_SHARE = 0.3  # of the shorter take, that short parts must cover
+
+Takes = tuple[Take, Take]
 
 
-class Match(NamedTuple):
-    """`parts` is `(parts, 2, 2)`: the start and the stop of each in the source's `speech` and in
-    the target's. It is None if the takes are used whole."""
-
-    evidence: float
-    parts: Indices | None
-
-
-def match(pairs: list[tuple[Take, Take]], band: int, map_: Map) -> list[tuple[Take, Take] | None]:
+def match(pairs: list[Takes], band: int, map_: Map) -> list[Takes | None]:
     """Each pair with only the speech that both takes share, or None if that is too little."""
     basis = cepstral_basis(band, ORDER)[0].astype(np.float32)
-    ratio = math.exp(FORMANTS_PER_PITCH * pitch_rise(pairs))
-    warped = [warp_matrix(ratio * warp, band) @ basis for warp in WARPS]
-    matches = list(map_(lambda pair: _best_match(*pair, warped, basis), pairs))
-    least = ENOUGH
-    if len(pairs) >= LEAST_FOLDER:
-        typical = float(np.median([found.evidence for found in matches]))
-        least = min(max(FOLDER_SHARE * typical, DOUBTFUL), ENOUGH)
-    results: list[tuple[Take, Take] | None] = []
-    for (source, target), (evidence, parts) in zip(pairs, matches, strict=True):
-        if parts is not None:
-            source, target = source.only(parts[:, :, 0]), target.only(parts[:, :, 1])
-        results.append((source, target) if evidence > least else None)
-    return results
+    ratio = formant_ratio(pairs)
+    bases = [(warp_matrix(ratio * warp, band) @ basis, basis) for warp in WARPS]
+    found = list(map_(lambda pair: _match(pair, bases, 1), pairs))
+    if 2 * found.count(None) >= len(pairs):
+        return found
+
+    def second_chance(sure: Takes | None, pair: Takes) -> Takes | None:
+        return sure or (pair if _match(pair, bases[:1], FOLDER_DOUBT) is pair else None)
+
+    return list(map_(second_chance, found, pairs))
 
 
 def unsaid(take: Take) -> list[LeftOut]:
     """The report's lines on the parts of a take that `match` left out, if they hold a word."""
     return [
         LeftOut(
-            f"{take.recording.name} from {_clock(frames.start)} to {_clock(frames.stop)}",
+            f"{take.recording.label or take.recording.name} "
+            f"from {_clock(frames.start)} to {_clock(frames.stop)}",
             "the other speaker doesn't seem to say this part",
         )
         for frames in take.unused
@@ -75,74 +62,46 @@ def _clock(frame: int) -> str:
     return f"{minutes:02}:{tenths / 10:04.1f}"
 
 
-def _best_match(source: Take, target: Take, warped: list[Floats], basis: Floats) -> Match:
-    """Try the likeliest pace and warp, and the others unless that settles it."""
-    slower = math.log(len(target.speech) / len(source.speech))
-    paces = sorted(PACES, key=lambda pace: abs(math.log(pace[1] / pace[0]) - slower))
-
-    def attempt(pace: tuple[int, int], warp: Floats) -> tuple[float, Match]:
-        x, y = _sketch(source, warp, pace[0]), _sketch(target, basis, pace[1])
-        return _match(source, target, x, y, pace)
-
-    tried = [attempt(paces[0], warped[0])]
-    if tried[0][1].parts is None and tried[0][1].evidence > SURE:
-        return tried[0][1]
-    tried += [attempt(pace, warped[0]) for pace in paces[1:]]
-    pace = paces[np.argmax([score for score, _ in tried])]
-    tried += [attempt(pace, warp) for warp in warped[1:]]
-    return max(tried, key=lambda found: found[0])[1]
+def _match(pair: Takes, bases: list[tuple[Floats, Floats]], doubt: float) -> Takes | None:
+    """Try each warp and pace until the takes match whole, or else keep the best one's parts."""
+    lengths = np.array([len(take.speech) for take in pair])
+    pace = np.clip(lengths[0] / lengths[1], 1 / MOST_PACE, MOST_PACE) ** 0.5
+    paces = dict.fromkeys([(round(STEP * pace), round(STEP / pace)), (STEP, STEP)])
+    best, best_score = None, 0.0
+    for warped, steps in itertools.product(bases, paces):
+        x, y = map(_sketch, pair, warped, steps)
+        path, score = passages.shared(x, y, doubt)
+        gaps = _gaps(path, (len(x), len(y))) * steps
+        covered = lengths - np.diff(gaps, axis=1).sum(axis=(0, 1))
+        if score > best_score and (covered > np.minimum(LEAST_SHARE * lengths, LONG)).any():
+            cuts = _with_words(pair, gaps)
+            if not len(cuts):
+                return pair
+            if covered.min() > LEAST_PART:
+                best, best_score = cuts, score
+    return None if best is None else (pair[0].without(best[..., 0]), pair[1].without(best[..., 1]))
 
 
 def _sketch(take: Take, basis: Floats, step: int) -> Floats:
-    cepstra = (take.rows[:, : len(basis)] @ basis)[take.speech]
-    return passages.sketch(_native.coarsen(cepstra, step))
+    return passages.sketch(_native.coarsen(take.rows[take.speech, : len(basis)], step), basis)
 
 
-def _match(
-    source: Take, target: Take, x: Floats, y: Floats, pace: tuple[int, int]
-) -> tuple[float, Match]:
-    """A score by which to choose among sketches, and what these sketches say."""
-    by_chance = passages.chance(x, y)
-    path, score = passages.shared(x, y, by_chance)
-    parts = _parts(source, target, path, pace, (len(x), len(y)))
-    if parts is not None:
-        evidence = np.array([_evidence(x[slice(*i)], y[slice(*j)], by_chance) for i, j in parts.swapaxes(1, 2)])
-        parts = parts[evidence > SURE]
-        covered = np.diff(parts, axis=1).min(axis=2).sum()
-        if covered > min(LONG, LEAST_SHARE * min(len(x), len(y))):
-            return score, Match(evidence.max(), parts * pace)
-    elif len(path) > LONG:
-        return score, Match(_evidence(x, y, by_chance), None)
-    if max(len(x), len(y)) > LONG:
-        return 0, Match(0, None)
-    evidence = _evidence(x, y, by_chance)
-    return score + evidence, Match(evidence, None)
-
-
-def _evidence(x: Floats, y: Floats, by_chance: float) -> float:
-    """How far their fit is above chance, scaled to what would be as unlikely in one sentence."""
-    if min(len(x), len(y)) > LONG:
-        return 2 * SURE
-    return (passages.fit(x, y) - by_chance) * math.sqrt(min(len(x), len(y)) / passages.SENTENCE)
-
-
-def _parts(
-    source: Take, target: Take, path: Indices, pace: tuple[int, int], ends: tuple[int, int]
-) -> Indices | None:
-    """What lies between the gaps in `path` that hold words, or None if no gap does."""
+def _gaps(path: Indices, ends: tuple[int, int]) -> Indices:
+    """What `path` skips, as `(gaps, 2, 2)`: a start and a stop, each in source and target."""
     starts, stops = np.vstack([[0, 0], path + 1]), np.vstack([path, ends])
-    gaps = np.stack([starts, np.maximum(starts, stops)], axis=1)
-    lengths = gaps[:, 1] - gaps[:, 0]
-    shorter, longer = lengths.min(axis=1), lengths.max(axis=1)
-    skipped = longer - shorter > LEAST_SKIP + SKIP_SLACK * shorter
-    detour = shorter > LEAST_DETOUR
-    cuts = []
-    for index in np.flatnonzero(skipped | detour):
-        sides = zip((source, target), (gaps[index] * pace).T, strict=True)
-        few, many = sorted(take.clear[take.speech[slice(*span)]].sum() for take, span in sides)
-        if many - (0 if detour[index] else few) > LEAST_VOICED:
-            cuts.append(gaps[index])
-    if not cuts:
-        return None
-    parts: Indices = np.vstack([[0, 0], *cuts, ends]).reshape(-1, 2, 2)
-    return parts[(parts[:, 1] > parts[:, 0]).all(axis=1)]
+    gaps: Indices = np.stack([starts, stops], axis=1)[(stops > starts).any(axis=1)]
+    return gaps
+
+
+def _with_words(pair: Takes, gaps: Indices) -> Indices:
+    """The gaps in which one reader says what the other doesn't."""
+
+    def holds_words(gap: Indices) -> bool:
+        sides = [take.speech[slice(*span)] for take, span in zip(pair, gap.T, strict=True)]
+        shorter, longer = sorted(map(len, sides))
+        few, many = sorted(take.clear[side].sum() for take, side in zip(pair, sides, strict=True))
+        if shorter > LEAST_DETOUR:
+            return bool(many > LEAST_VOICED)
+        return longer - shorter > LEAST_SKIP + SKIP_SLACK * shorter and many - few > LEAST_VOICED
+
+    return gaps[list(map(holds_words, gaps))]

@@ -1,7 +1,7 @@
-"""Finds the passages that two readings share, and how far they are from sharing them by chance.
+"""Finds the passages that two readings share more closely than chance would have it.
 
 It works on sketches: a unit vector for every 30 ms or so of speech, so that a dot product is a
-likeness. Likeness by chance is judged by playing one reading backwards.
+likeness.
 """
 
 import math
@@ -13,24 +13,26 @@ from pyvt._checks import Floats
 from pyvt.kernels._dtw import Window
 from pyvt.voices.corpus.take import Indices
 
+FLOOR = 0.3  # of a take's mean spectrum, added to each frame: it hides the room's noise and echo
+EVENNESS = 0.4  # the power of its deviation that divides a coefficient: 1 would weigh all alike
 LEVEL_WEIGHT = 0.7  # the level varies far more than the other coefficients
 CHANGE_WEIGHT = 0.7  # of the coefficients' changes, beside their values
-LINGER = 0.3  # the cost of a frame with no partner: warping freely, any two readings would align
-FIT_OPENING = 3  # the cost of a passage where all should match: as much as ten such frames
-CHANCE, BACKWARD_SHARE = 0.13, 0.5  # different words fit by this, plus this share of a reversal
-MARGIN = 0.05  # above chance: the likeness that a passage must keep up
-OPENING = 0.5  # the cost of a passage, per log of the cells in which one could turn up by chance
-SENTENCE = 90  # frames of a sketch: three seconds
-SAMPLE = 200  # frames of a sketch that are enough to measure chance
+CHANCE = 1.0  # deviations of likeness that a passage must keep up: different words can't
+LINGER = 1.2  # deviations, for a frame with no partner: warping freely, any readings would align
+OPENING = 5.2  # deviations, for a passage, per log of the places where chance could put one
+CELLS_PER_PLACE = 33  # of the table: neighbouring cells are no separate chances
 MOST_CELLS = 2**22  # of a table that is searched whole
+MOST_COARSE_CELLS = 2**26  # a byte each: sketches that are coarsened twice lose words in noise
 COARSENING = 4  # frames averaged into one, in a larger table
 RADIUS = 48  # frames searched around the coarser passages
 
 
-def sketch(cepstra: Floats) -> Floats:
+def sketch(envelopes: Floats, basis: Floats) -> Floats:
     """Unit vectors of the cepstra and their changes, less the mean, which is the voice's."""
-    values = cepstra - cepstra.mean(axis=0)
-    values /= np.square(values).mean(axis=0) ** 0.25 + 1e-6  # halfway to equal weights
+    amplitudes = np.exp(envelopes)
+    values = np.log(amplitudes + FLOOR * amplitudes.mean(axis=0)) @ basis
+    values -= values.mean(axis=0)
+    values /= values.std(axis=0) ** EVENNESS + 1e-6
     values[:, 0] *= LEVEL_WEIGHT
     padded = np.concatenate([values[:1], values, values[-1:]])
     changes = padded[2:] - padded[:-2]
@@ -38,29 +40,18 @@ def sketch(cepstra: Floats) -> Floats:
     return _units(np.hstack([values, changes]))
 
 
-def chance(x: Floats, y: Floats) -> float:
-    """The `fit` that sketches like these would have if their words differed."""
-    backward = y[:SAMPLE][::-1].copy()
-    backward[:, y.shape[1] // 2 :] *= -1
-    return CHANCE + BACKWARD_SHARE * fit(x[:SAMPLE], backward)
-
-
-def fit(x: Floats, y: Floats) -> float:
-    """The mean likeness of two short sketches, aligned from end to end."""
-    score = _native.shared_passages(x, y, *_window(x, y, None), 0, LINGER, FIT_OPENING)[1]
-    return 2 * (score + FIT_OPENING) / (len(x) + len(y))
-
-
-def shared(x: Floats, y: Floats, by_chance: float) -> tuple[Indices, float]:
-    """The `(steps, 2)` path through the passages, which jumps between them, and its score."""
-    guide = None
-    if len(x) * len(y) > MOST_CELLS:
-        coarse = [_units(_native.coarsen(rows, COARSENING)) for rows in (x, y)]
-        guide = COARSENING * shared(*coarse, chance(*coarse))[0] + COARSENING // 2
-    opening = OPENING * math.log(1 + len(x) * len(y))
-    return _native.shared_passages(
-        x, y, *_window(x, y, guide), by_chance + MARGIN, LINGER, opening
-    )
+def shared(x: Floats, y: Floats, doubt: float, most_cells: int = MOST_CELLS) -> tuple[Indices, float]:
+    """The `(steps, 2)` path through the passages, which jumps between them, and its score.
+    `doubt` scales the evidence that a passage needs."""
+    cells, guide = len(x) * len(y), None
+    if cells > most_cells:
+        coarse_x, coarse_y = (_units(_native.coarsen(rows, COARSENING)) for rows in (x, y))
+        coarse_path = shared(coarse_x, coarse_y, doubt, MOST_COARSE_CELLS)[0]
+        guide = COARSENING * coarse_path + COARSENING // 2
+    # That of the likeness of every frame of x to every frame of y.
+    deviation = math.sqrt(np.sum((x.T @ x) * (y.T @ y)) / cells) + 1e-6
+    opening = doubt * OPENING * math.log(2 + cells / CELLS_PER_PLACE)
+    return _native.shared_passages(x / deviation, y, *_window(x, y, guide), CHANCE, LINGER, opening)
 
 
 def _units(rows: Floats) -> Floats:

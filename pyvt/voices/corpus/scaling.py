@@ -8,12 +8,13 @@ from pyvt.kernels import dfw
 from pyvt.voices.corpus.take import Take
 
 KNEE = 0.75  # share of the band that the ratio scales; the rest stretches to fit
+FORMANTS_PER_PITCH = 0.45  # log ratios: between a woman's rise over a man and a child's
 
 
-def pitch_rise(pairs: list[tuple[Take, Take]]) -> float:
-    """The log ratio of the target's F0 to the source's, from which their formants' is guessed."""
+def formant_ratio(pairs: list[tuple[Take, Take]]) -> float:
+    """A guess, from their pitch, at the ratio of the target's formants to the source's."""
     rises = [np.median(target.log_f0) - np.median(source.log_f0) for source, target in pairs]
-    return float(np.clip(np.median(rises), -1, 1))
+    return float(np.exp(FORMANTS_PER_PITCH * np.clip(np.median(rises), -1, 1)))
 
 
 def warp_matrix(ratio: float, band: int) -> Floats:

@@ -48,11 +48,11 @@ class Take:
         rows, loudness = descriptions(found.log_amplitude, found.f0, band, log_f0)
         return cls(recording, found.f0, rows, loudness, speech_frames(loudness))
 
-    def only(self, parts: Indices) -> Self:
-        """The take with only these parts of `speech`, each a start and a stop, in order."""
+    def without(self, parts: Indices) -> Self:
+        """The take without these parts of `speech`, each a start and a stop, in order."""
         pieces = np.split(self.speech, parts.ravel())
-        unused = tuple(range(piece[0], piece[-1] + 1) for piece in pieces[::2] if len(piece))
-        return replace(self, speech=np.concatenate(pieces[1::2]), unused=unused)
+        unused = tuple(range(piece[0], piece[-1] + 1) for piece in pieces[1::2] if len(piece))
+        return replace(self, speech=np.concatenate(pieces[::2]), unused=unused)
 
     @cached_property
     def used(self) -> NDArray[np.bool_]:
