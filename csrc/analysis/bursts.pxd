@@ -5,6 +5,7 @@ from base.tape cimport Tape
 
 cdef enum:
     KEPT_BURSTS = 64  # over half a second of the closest; a power of two
+    AHEAD_HOPS = 12  # to hear a burst of 35 ms, and the lull after it
 
 
 cdef struct Burst:

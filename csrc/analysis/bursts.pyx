@@ -2,7 +2,7 @@
 
 A burst peaks well above everything in the longest pitch period before it, which a glottal pulse
 doesn't. Two bands are watched: the signal, and its first difference, in which a click stands out of
-a vowel.
+a vowel. Clicks within a period of each other are one burst if they soon stop, and else a voice.
 """
 
 from base.arena cimport arena_state_floats, arena_take
@@ -13,10 +13,10 @@ cdef extern from "simd/bursts.h" nogil:
 
 cdef enum:
     BANDS = 2
-    PEAK_HOPS = 16  # that are remembered; a power of two
+    PEAK_HOPS = 32  # that are remembered; a power of two
 
 cdef const int PERIOD_HOPS = 4  # the longest pitch period
-cdef const int AHEAD_HOPS = 5  # within which a burst dies away, unless it is an attack
+cdef const int DECAY_HOPS = 5  # within which a burst dies away, unless it is an attack
 cdef const int ATTACK_HOPS = 2  # of a sound that goes on
 cdef const int MOST_HOPS = 8  # of bursts that have been joined
 cdef const int CLEAR_HOPS = 8  # after a burst, in which an attack is only the same sound swelling
@@ -66,11 +66,12 @@ cdef float highest(BurstFinder* self, int band, int64_t first, int64_t stop) noe
 cdef void add(BurstFinder* self, int band, int64_t index, float before) noexcept nogil:
     """Note the burst that rises in hop `index`, or join it to the last."""
     cdef float peak = highest(self, band, index, index + 2)
-    cdef bint brief = peak > RISE * highest(self, band, index + 3, index + AHEAD_HOPS + 1)
+    cdef int64_t final = final_hop(self, band, index, max(RISE * before, EDGE_SHARE * peak))
+    cdef bint brief = peak > RISE * highest(self, band, final + 3, final + DECAY_HOPS + 1)
     cdef Burst* last = finder_burst(self, self.count - 1)
     if self.count and not brief and index * self.hop < last.end + CLEAR_HOPS * self.hop:
         return
-    cdef Burst burst = extent(self, band, index, max(EDGE_RISE * before, EDGE_SHARE * peak))
+    cdef Burst burst = extent(self, band, index, final, max(EDGE_RISE * before, EDGE_SHARE * peak))
     if not self.count or burst.start >= last.end + 2 * self.hop:
         finder_burst(self, self.count)[0] = burst
         self.count += 1
@@ -78,14 +79,28 @@ cdef void add(BurstFinder* self, int band, int64_t index, float before) noexcept
         last.end = max(last.end, burst.end)
 
 
-cdef Burst extent(BurstFinder* self, int band, int64_t index, float edge) noexcept nogil:
-    """From the first step above `edge` to the last before a quiet hop, and one more each side."""
+cdef int64_t final_hop(BurstFinder* self, int band, int64_t index, float loud) noexcept nogil:
+    """The last loud hop before a lull that is longer than a period, or `index` if none comes."""
+    cdef int64_t later, final = index
+    for later in range(index + 1, index + AHEAD_HOPS + 1):
+        if peaks_of(self, later)[band] > loud:
+            final = later
+        elif later - final == DECAY_HOPS:
+            return final
+    return index
+
+
+cdef Burst extent(
+    BurstFinder* self, int band, int64_t index, int64_t final, float edge
+) noexcept nogil:
+    """From the first step above `edge` to the last before a quiet hop that follows hop `final`,
+    and one more each side."""
     cdef int step = self.hop // STEPS
     cdef int64_t time = (index - 1) * self.hop, rise = (index + 1) * self.hop
     cdef Burst burst = Burst(rise, rise)
     cdef float[BANDS] peaks
-    while time < max(rise, burst.end + self.hop):
-        if time + step > (index + AHEAD_HOPS + 1) * self.hop:
+    while time < max((final + 1) * self.hop, burst.end + self.hop):
+        if time + step > (final + DECAY_HOPS + 1) * self.hop:
             return Burst(burst.start, max(rise, burst.start + ATTACK_HOPS * self.hop))
         measure(self, peaks, time, step)
         if peaks[band] > edge:

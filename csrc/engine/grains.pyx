@@ -28,6 +28,8 @@ cdef const float MOST_GAIN = 4  # of a grain, to keep a period's power
 cdef const double LEAST_FADE = 0.25  # hops, into a burst: a shorter one would click
 cdef const double LEAST_SIZE = 0.4  # hops: smaller grains would buzz
 cdef const double REACH = 1.8  # periods from its place that a blend of two is heard to reach
+cdef const double NEAR = 1.5  # periods: a pulse so near a burst is played with it, to keep in step
+cdef const double WIDEST = 3  # sizes: the longest fade of a grain that passes the input through
 
 
 cdef inline Span span(const Tape* tape, int channel, int64_t count) noexcept nogil:
@@ -227,7 +229,7 @@ cdef double grain_size(Grains* self) noexcept nogil:
     """A hop, or less beside a burst, so that grains can come close to it."""
     cdef double place = self.current.time + self.current.shift[0]
     cdef double room = min(place - self.pace.free, self.pace.next.start - place)
-    return clamp(room / 3, LEAST_SIZE * self.hop, self.hop)
+    return clamp(room / WIDEST, LEAST_SIZE * self.hop, self.hop)
 
 
 cdef double stretched_width(Grains* self) noexcept nogil:
@@ -243,6 +245,7 @@ cdef double stretched_width(Grains* self) noexcept nogil:
 
 
 cdef double scattered_place(Grains* self, double time) noexcept nogil:
+    """Near the paced place, as far off at random as the gap between two bursts has room for."""
     cdef double size = grain_size(self), gap = self.pace.next.start - self.pace.free
     cdef double room = min(2 * size, 0.5 * gap), scatter = size * min(1, 4 * fabs(self.speed - 1))
     scatter = clamp(0.5 * (gap - self.width - room), 0, scatter)
@@ -257,14 +260,14 @@ cdef bint start_burst(Grains* self, Grain* grain) noexcept nogil:
     if early > 2 * period:
         return False
     cdef Mark* mark = marker_mark(self.marker, marker_before(self.marker, start))
-    if start - mark.time < 1.5 * period and mark.time >= self.pace.free:
+    if start - mark.time < NEAR * period and mark.time >= self.pace.free:
         if early > start - mark.time + 0.5 * period:
             return False
         take_periods(self, grain, mark.time)
         grain.period = 0
     elif early > 0.5 * period:
         return False
-    else:
+    elif start > 0:  # otherwise the first grain has begun it
         grain.shift[0] = floor(start - grain.time)
     return True
 
@@ -275,7 +278,7 @@ cdef void end_burst(Grains* self, Grain* grain) noexcept nogil:
     cdef int64_t index = marker_before(self.marker, end)
     cdef Mark* mark = marker_mark(self.marker, index + 1)
     grain.shift[0], self.bursting = shift, False
-    if index + 1 < self.marker.count and not mark.last and mark.time - end < 1.5 * mark.period:
+    if index + 1 < self.marker.count and not mark.last and mark.time - end < NEAR * mark.period:
         if mark.time + mark.period < self.pace.next.start and mark.time - shift < self.pace.due:
             grain[0] = Grain(mark.time - shift, [shift, shift], mark.drift, 0, 1, 0, mark.period)
 

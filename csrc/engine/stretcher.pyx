@@ -3,7 +3,7 @@
 from libc.math cimport ceil
 from libc.stdint cimport int64_t
 
-from analysis.bursts cimport finder_advance, finder_init
+from analysis.bursts cimport AHEAD_HOPS, finder_advance, finder_init
 from analysis.intake cimport intake_restore_dc, interleave
 from analysis.pitch cimport MAX_F0_HZ, MIN_F0_HZ
 from base.tape cimport Tape, tape_at
@@ -13,7 +13,7 @@ from engine.pace cimport pace_init, pace_look_ahead
 from engine.schedule cimport BEST_HOPS
 
 cdef const int PERIOD_HOPS = 5  # more than the longest period
-cdef const int BURST_HOPS = 12  # to find a burst's end, and to read on from there
+cdef const int BURST_HOPS = 7  # to read on from a burst's end, once it is found
 cdef const int KEPT_HOPS = 160  # covers every grain in use at four times the speed, after a burst
 
 
@@ -30,7 +30,7 @@ cdef void stretcher_init(
     if speed != 1:
         self.grains.pace = &self.pace
     cdef int reach = <int>ceil(PERIOD_HOPS * (speed + 1))
-    self.lag = analyser.hop * (analyser.delay + 2 + BURST_HOPS + reach)
+    self.lag = analyser.hop * (analyser.delay + 2 + AHEAD_HOPS + BURST_HOPS + reach)
     if not arena.failed:
         analyser_reset(analyser)
         grains_reset(&self.grains, 0)
