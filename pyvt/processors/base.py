@@ -5,7 +5,7 @@ import itertools
 import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -83,8 +83,11 @@ class Processor(Configurable):
         pieces = _checked_pieces([array], rate, channels, channels_first)
         snapshot = self._map(copy.copy)
         if snapshot._offline_only or (channels_first and array.ndim == 2):
-            results = list(snapshot._aligned(pieces, rate, channels, latency_ms))
-            result = _joined(results, channels, "F" if channels_first else "C")
+            length = len(_checks.as_frames(array, channels_first))
+            for leaf in snapshot._leaves():
+                length = leaf._length(length)
+            result = np.empty((length, channels), np.float32, "F" if channels_first else "C")
+            _fill(result, snapshot._aligned(pieces, rate, channels, latency_ms))
         else:  # straight into one array: a second would cost a third as much as shifting the pitch
             stream, pieces = snapshot._offline_stream(pieces, rate, channels, latency_ms)
             result, done = np.empty((len(array) + stream.latency, channels), np.float32), 0
@@ -183,6 +186,10 @@ class Processor(Configurable):
         """Map blocks to aligned blocks. Those it gets are finite, its own, and may be empty."""
         raise NotImplementedError
 
+    def _length(self, frames: int) -> int:
+        """How many frames it makes of so many, if it holds no others."""
+        return frames
+
     def _leaves(self) -> Iterator["Processor"]:
         """Each processor inside that holds no others."""
         yield self
@@ -274,10 +281,8 @@ def _checked_pieces(
             yield piece
 
 
-def _joined(blocks: list[Floats], channels: int, order: Literal["C", "F"]) -> Floats:
-    """Like `np.concatenate`, which Ctrl-C can't stop."""
-    result, done = np.empty((sum(map(len, blocks)), channels), np.float32, order), 0
+def _fill(result: Floats, blocks: Iterator[Floats]) -> None:
+    done = 0
     for block in blocks:
         result[done : done + len(block)] = block
         done += len(block)
-    return result

@@ -26,6 +26,9 @@ class TimeStretch(Processor):
     def __init__(self, speed: float = 1) -> None:
         self.speed = speed
 
+    def _length(self, frames: int) -> int:
+        return round(frames / self.speed)
+
     def _render(
         self, blocks: Iterator[Floats], sample_rate: int, channels: int, latency_ms: float | None
     ) -> Iterator[Floats]:
@@ -36,4 +39,4 @@ class TimeStretch(Processor):
             heard, made = heard + len(block), made + len(stretched)
             yield stretched
         rest = stretcher.process(np.zeros((stretcher.lag, channels), np.float32))
-        yield rest[: round(heard / self.speed) - made]
+        yield rest[: self._length(heard) - made]
