@@ -50,10 +50,12 @@ cdef class Scorer:
         cdef Owner memory = Owner()
         if candidates is not None:
             near = &candidates[0, 0]
+        cdef uint64_t mode = flush_to_zero()
         with nogil:
             gmm.gmm_posteriors(
                 &memory.arena, &self.core, frames_of(x), near, &out[0, 0], &log_sums[0]
             )
+        set_float_mode(mode)
         memory.check()
         return shares, densities[: x.shape[0]]
 
@@ -66,11 +68,13 @@ def moments(const float[:, ::1] x, const float[:, ::1] shares, const float[:, ::
     totals = np.zeros((stop - first, padded(dims + 1), padded(dims + 1)))
     cdef double[:, :, ::1] sums = totals
     cdef Owner memory = Owner()
+    cdef uint64_t mode = flush_to_zero()
     with nogil:
         gmm.gmm_moments(
             &memory.arena, frames_of(x), &shares[0, first], shares.shape[1], &centres[first, 0],
             stop - first, &sums[0, 0, 0],
         )
+    set_float_mode(mode)
     memory.check()
     return totals[:, dims, dims], totals[:, dims, :dims], totals[:, :dims, :dims]
 
@@ -95,9 +99,11 @@ cdef class Regression(Owner):
         cdef float* scratch = arena_floats(&memory.arena, self.core.scratch_size)
         cdef Py_ssize_t frame
         memory.check()
+        cdef uint64_t mode = flush_to_zero()
         with nogil:
             for frame in range(x.shape[0]):
                 regression.regression_predict(
                     &self.core, &x[frame, 0], &y[frame, 0], regression.EXACT_MARGIN, scratch
                 )
+        set_float_mode(mode)
         return means

@@ -26,10 +26,12 @@ def align(
     cdef Owner memory = Owner()
     cdef Py_ssize_t start
     cdef double cost = 0
+    cdef uint64_t mode = flush_to_zero()
     with nogil:
         start = dtw.dtw_align(
             &memory.arena, frames_of(x), frames_of(y), &firsts[0], &stops[0], &path[0, 0], &cost
         )
+    set_float_mode(mode)
     memory.check()
     return steps[start:], cost
 
@@ -56,8 +58,10 @@ def shared_passages(
 def coarsen(const float[:, ::1] x, Py_ssize_t factor):
     means = np.zeros(((x.shape[0] + factor - 1) // factor, x.shape[1]), dtype=np.float32)
     cdef float[:, ::1] out = means
+    cdef uint64_t mode = flush_to_zero()
     with nogil:
         dtw.dtw_coarsen(frames_of(x), factor, &out[0, 0])
+    set_float_mode(mode)
     return means
 
 
@@ -83,12 +87,14 @@ def warp_spectra(
         points = &grid_hz[0]
     cdef bint finite = True
     cdef Py_ssize_t frame
+    cdef uint64_t mode = flush_to_zero()
     with nogil:
         for frame in range(spectra.shape[0]):
             finite &= warp_spectrum(
                 &spectra[frame, 0], &out[frame, 0], spectra.shape[1], points,
                 Warp(&from_hz[frame, 0], &to_hz[frame, 0], from_hz.shape[1], top_hz),
             )
+    set_float_mode(mode)
     return warped, finite
 
 
@@ -160,6 +166,7 @@ def psola(const float[:, ::1] rows, const double[::1] marks, const double[::1] n
     cdef Py_ssize_t channel, frames = rows.shape[1] - 2 * SINC_REACH
     result = np.zeros((len(rows), frames), np.float32)
     cdef float[:, ::1] samples = result
+    cdef uint64_t mode = flush_to_zero()
     with nogil:
         for channel in range(rows.shape[0]):
             overlap_add(
@@ -167,6 +174,7 @@ def psola(const float[:, ::1] rows, const double[::1] marks, const double[::1] n
                 Span(<float*>&rows[channel, 0], -SINC_REACH, frames + SINC_REACH),
                 &marks[0], marks.shape[0], &new_marks[0], new_marks.shape[0],
             )
+    set_float_mode(mode)
     return result
 
 
