@@ -40,13 +40,13 @@ def sketch(envelopes: Floats, basis: Floats) -> Floats:
     return _units(np.hstack([values, changes]))
 
 
-def shared(x: Floats, y: Floats, doubt: float, most_cells: int = MOST_CELLS) -> tuple[Indices, float]:
+def shared(x: Floats, y: Floats, doubt: float, *, coarse: bool = False) -> tuple[Indices, float]:
     """The `(steps, 2)` path through the passages, which jumps between them, and its score.
     `doubt` scales the evidence that a passage needs."""
     cells, guide = len(x) * len(y), None
-    if cells > most_cells:
+    if cells > (MOST_COARSE_CELLS if coarse else MOST_CELLS):
         coarse_x, coarse_y = (_units(_native.coarsen(rows, COARSENING)) for rows in (x, y))
-        coarse_path = shared(coarse_x, coarse_y, doubt, MOST_COARSE_CELLS)[0]
+        coarse_path = shared(coarse_x, coarse_y, doubt, coarse=True)[0]
         guide = COARSENING * coarse_path + COARSENING // 2
     # That of the likeness of every frame of x to every frame of y.
     deviation = math.sqrt(np.sum((x.T @ x) * (y.T @ y)) / cells) + 1e-6
