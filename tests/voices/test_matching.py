@@ -102,6 +102,12 @@ def test_real_lone_pairs_are_rarely_misjudged(data):
     assert wrong.count(None) >= 0.99 * len(wrong)
 
 
+def test_a_long_faint_likeness_is_not_a_match(data):
+    source, target = (sorted((data / "speakers" / name).glob("*.flac")) for name in ("SF1", "SM1"))
+    takes = ([pyvt.read(path)[0] for path in paths] for paths in (source[:10], target[20:30]))
+    assert prepared(*map(np.concatenate, takes)) is None
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (1, 20), (20, 1), (40, 33)])
 def test_the_search_finds_the_best_score(shape):
     chance, linger, opening = 0.5, 0.25, 3

@@ -18,9 +18,10 @@ WARPS = 1, 0.9, 1.1  # ratios about the guess from pitch, for a child or a deep 
 STEP = 6  # frames to one of a sketch, if both read at one pace
 MOST_PACE = 1.7  # ratio of the readers' paces: beyond it, one has more to say
 LEAST_SHARE = 0.6  # of the shorter take, that passages must cover: other sentences share words too
-LONG = 1600  # frames of passages that are enough in any take: chance doesn't last eight seconds
+SURE = 80  # deviations: a score that needs no such share, since chance reaches only about 20
 LEAST_PART = 250  # frames of passages, if the rest differs: fewer may be a common phrase
-FOLDER_DOUBT = 0.7  # share of the usual evidence, for a pair among others that match
+FOLDER_SHARE = 0.25  # of the pairs: if so many match, the others are likelier faint than wrong
+FOLDER_DOUBT = 0.7  # share of the usual evidence, that those others then need
 LEAST_SKIP = 120  # frames by which one side of a gap is longer: two words
 SKIP_SLACK = 0.5  # of the shorter side, by which it must be longer still
 LEAST_DETOUR = 500  # frames on both sides of a gap: noise hides shorter matches
@@ -35,7 +36,7 @@ def match(pairs: list[Takes], band: int, map_: Map) -> list[Takes | None]:
     ratio = formant_ratio(pairs)
     bases = [(warp_matrix(ratio * warp, band) @ basis, basis) for warp in WARPS]
     found = list(map_(lambda pair: _match(pair, bases, 1), pairs))
-    if 2 * found.count(None) >= len(pairs):
+    if found.count(None) > (1 - FOLDER_SHARE) * len(pairs):
         return found
 
     def second_chance(sure: Takes | None, pair: Takes) -> Takes | None:
@@ -73,7 +74,7 @@ def _match(pair: Takes, bases: list[tuple[Floats, Floats]], doubt: float) -> Tak
         path, score = passages.shared(x, y, doubt)
         gaps = _gaps(path, (len(x), len(y))) * steps
         covered = lengths - np.diff(gaps, axis=1).sum(axis=(0, 1))
-        if score > best_score and (covered > np.minimum(LEAST_SHARE * lengths, LONG)).any():
+        if score > best_score and (score > SURE or (covered > LEAST_SHARE * lengths).any()):
             cuts = _with_words(pair, gaps)
             if not len(cuts):
                 return pair
