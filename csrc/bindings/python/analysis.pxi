@@ -4,7 +4,9 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from analysis cimport description, envelope, formants, grid, intake, lsp_meter, pitch, resonances
+from analysis cimport (
+    description, envelope, formants, grid, intake, lsp_meter, pitch, resonances, timbre, tone
+)
 from base.realtime cimport flush_to_zero, set_float_mode
 from base.tape cimport tape_at
 from engine cimport replay
@@ -16,6 +18,8 @@ MIN_F0_HZ, MAX_F0_HZ = float(pitch.MIN_F0_HZ), float(pitch.MAX_F0_HZ)
 SPEECH_BAND_HZ, SPEECH_POINTS = float(grid.SPEECH_BAND_HZ), grid.SPEECH_POINTS
 LEAST_BAND, EXTRAS, FORMANTS = grid.LEAST_BAND, description.EXTRAS, formants.FORMANTS
 MAX_LSP_ORDER = lsp_meter.MOST_LSP_ORDER
+TIMBRE_LAYERS = timbre.TIMBRE_POINTS, timbre.FIRST_UNITS, timbre.SECOND_UNITS, timbre.WEIGHT + 1
+TIMBRE_STRIDE = timbre.TIMBRE_STRIDE
 ALPHA = grid.grid().alpha
 FREQUENCIES = np.array([grid.grid().exact_hz[point] for point in range(grid.MOST_POINTS)])
 FREQUENCIES.flags.writeable = False
@@ -39,14 +43,19 @@ def all_pass(const double[:] radians, double alpha):
 
 
 def downmix(const float[:, ::1] audio, int sample_rate):
-    """The mono signal that the engine would analyse."""
+    """The mono signal to analyse, made of two channels or more as the engine makes it."""
     cdef Py_ssize_t start = 0, frames = audio.shape[0]
     cdef int count, hop = pitch.hop_length(sample_rate)
     cdef Owner memory = Owner()
     cdef intake.Intake core
-    intake.intake_init(&core, &memory.arena, audio.shape[1], hop, hop)
+    cdef pitch.Tracker tracker
+    intake.intake_init(&core, &memory.arena, sample_rate, audio.shape[1], 2 * hop, &tracker)
+    pitch.tracker_init(
+        &tracker, &memory.arena, sample_rate, pitch.MIN_F0_HZ, pitch.MAX_F0_HZ, pitch.PITCH_DELAY
+    )
     memory.check()
     intake.intake_reset(&core)
+    pitch.tracker_reset(&tracker)
     result = np.empty(frames, np.float32)
     cdef float[::1] mono = result
     cdef uint64_t mode = flush_to_zero()
@@ -57,6 +66,8 @@ def downmix(const float[:, ::1] audio, int sample_rate):
                 intake.intake_take(&core, NULL, hop - count)
             memcpy(&mono[start], tape_at(core.mono, 0, start), count * sizeof(float))
             start += hop
+            if core.leader.contested:
+                pitch.tracker_advance(&tracker, tape_at(core.mono, 0, start))
     set_float_mode(mode)
     return result
 
@@ -119,13 +130,31 @@ def descriptions(const float[:, ::1] envelopes, const float[::1] f0, int band, f
     cdef float[:, ::1] out = rows
     cdef float[::1] out_loud = loud
     cdef description.Levels levels
+    cdef tone.Steadiness run = tone.Steadiness(0, 0, 0, 0, False)
     cdef Py_ssize_t i
     with nogil:
         memset(&levels, 0, sizeof(levels))
         for i in range(f0.shape[0]):
-            description.describe(&levels, &envelopes[i, 0], f0[i], band, mean_log_f0, &out[i, 0])
+            tone.steadiness_hear(&run, f0[i])
+            description.describe(
+                &levels, &envelopes[i, 0], f0[i], run.tone, band, mean_log_f0, &out[i, 0]
+            )
             out_loud[i] = grid.loudness(&envelopes[i, 0], band)
     return rows, loud
+
+
+def without_tones(const float[::1] f0):
+    """A copy in which machines' tones are unvoiced."""
+    result = np.array(f0)
+    cdef float[::1] out = result
+    cdef tone.Steadiness run = tone.Steadiness(0, 0, 0, 0, False)
+    cdef Py_ssize_t i, start = 0
+    for i in range(f0.shape[0]):
+        tone.steadiness_hear(&run, f0[i])
+        start = i if run.age == 1 else start
+        if run.tone:
+            out[start : i + 1], start = 0, i
+    return result
 
 
 def measure_lsps(const float[:, ::1] envelopes, int order):

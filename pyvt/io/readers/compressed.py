@@ -30,14 +30,16 @@ from pyvt.io.ffmpeg import (
 )
 from pyvt.io.readers.source import BLOCK_FRAMES, Source, damaged, unknown
 from pyvt.io.speakers import Speakers
-from pyvt.io.structure.survey import Part, Survey, cut_short
+from pyvt.io.structure.survey import Part, Survey, cut_short, hole
 
-_SLACK_S = 0.2  # by which audio may fall short of a stated length: a codec's delay
+_SLACK_S = 0.2  # by which audio may miss a stated length: a codec's delay or padding
 # FFmpeg's resampler pads or trims once audio is this many seconds off its clock.
 _IN_SYNC = {"async": "1", "min_hard_comp": "0.03"}
 _RESAMPLER_FRAMES = 256  # the length of its filter, from 48 kHz to 8
 _PAGE_FRAMES = 255 * 4096  # the most that one page of Vorbis holds
 _RATE_PACKETS = 30_000  # that give the mean bit rate: ten minutes or so
+# No packet of these starts with so many zeros, and their decoders would pass over one that does.
+_SKIPPING_ZEROS, _ZEROS = ("MPEG_LAYER_III", "OPUS"), bytes(16)
 _LOSSLESS_DECODERS = "pcm_", "flac", "alac", "wavpack", "ape", "wmalossless", "truehd"
 
 
@@ -60,9 +62,10 @@ class CompressedSource(Source):
         main = max(self._decodable, key=lambda n: streams[n].disposition & Disposition.default)
         self._track = main if track is None else track
         stream = streams[self._track]
-        self._layout = stream.layout
+        context = stream.codec_context
+        self._layout = context.layout
         self.stream_index = stream.index
-        self.sample_rate, self.channels = survey.sample_rate or stream.rate, stream.channels
+        self.sample_rate, self.channels = survey.sample_rate or context.rate, context.channels
         self.format, self.subtype = survey.kind.split()[-1], _subtype(stream)
         self.has_picture = any(map(is_picture, self._container.streams))
 
@@ -75,10 +78,10 @@ class CompressedSource(Source):
         stream = self._container.streams.audio[self._track]
         if stream.codec_context.name.startswith(_LOSSLESS_DECODERS):
             return None
-        if self.subtype == "VORBIS" and stream.bit_rate:  # Its header names the quality asked for.
-            return stream.bit_rate
-        if self.format == "MP4" and stream.bit_rate:  # from the index, which has every packet
-            return stream.bit_rate
+        # Vorbis's header names the quality asked for, and an MP4's index has every packet.
+        stated = stream.codec_context.bit_rate
+        if stated and (self.subtype == "VORBIS" or self.format == "MP4"):
+            return stated
         size = ticks = 0
         try:
             with self._open(self.survey.parts[0]) as container:
@@ -115,39 +118,43 @@ class CompressedSource(Source):
     ) -> Iterator[Floats]:
         if self._track >= len(container.streams.audio):
             raise damaged(self.path, f"at byte {part.start}, where its sound ends")
-        most = math.inf if part.seconds is None else math.floor(part.seconds * self.sample_rate)
-        done = 0
         frames = self._frames(container, part)
         if part.seconds and self.subtype == "OPUS":
             frames = _with_silence(frames)
-        for _, run in itertools.groupby(frames if in_sync else _gathered(frames), _form):
-            for frame in self._conformed(run, in_sync):
-                count = int(min(frame.samples, most - done))
-                done += count
-                if count:
-                    # NumPy interleaves them several times as fast as FFmpeg does.
-                    planes = (memoryview(plane) for plane in frame.planes)
-                    yield np.stack([np.frombuffer(p, np.float32, count) for p in planes], axis=1)
+        runs = itertools.groupby(frames if in_sync else _gathered(frames), _form)
+        blocks: Iterable[Floats] = (
+            _interleaved(frame) for _, run in runs for frame in self._conformed(run, in_sync)
+        )
+        if part.seconds is not None:
+            length = math.floor(part.seconds * self.sample_rate)
+            blocks = _without_padding(blocks, length, _SLACK_S * self.sample_rate)
+        done = 0
+        for block in filter(len, blocks):
+            done += len(block)
+            yield block
         stated = container.duration if self.kind.states_length and not self.has_picture else 0
         if done / self.sample_rate < (stated or 0) / av.time_base - _SLACK_S:
             raise damaged(self.path, cut_short())
 
     def _frames(self, container: InputContainer, part: Part) -> Iterator[AudioFrame]:
         stream = container.streams.audio[self._track]
-        decode, size = stream.codec_context.decode, self.survey.parts[-1].end
+        context, size = stream.codec_context, self.survey.parts[-1].end
         is_first = True
+        skips_zeros = self.subtype in _SKIPPING_ZEROS and self.format in ("MP4", "MKV")
         is_short_vorbis = (
-            self.subtype == "VORBIS" and 0 < (part.seconds or 0) * stream.rate < _PAGE_FRAMES
+            self.subtype == "VORBIS" and 0 < (part.seconds or 0) * context.rate < _PAGE_FRAMES
         )
         for count, packet in enumerate(_packets(container, self._track)):
             # A transport stream calls each joint corrupt, and a WAV from a pipe its end.
             if packet.is_corrupt and self.format not in ("TS", "WAV", "CAF"):
                 raise damaged(self.path, cut_short())
+            if skips_zeros and bytes(packet).startswith(_ZEROS):
+                raise damaged(self.path, hole(part.start + (packet.pos or 0)))
             if (count < 2 or is_short_vorbis) and packet.has_sidedata("skip_samples"):
                 packet = self._corrected(packet, count, is_first, is_short_vorbis)
             if not count % 16:
                 self.share = max(self.share, (part.start + (packet.pos or 0)) / size)
-            for frame in decode(packet):
+            for frame in context.decode(packet):
                 if is_first and frame.pts is not None and stream.time_base:
                     self.start = frame.pts * stream.time_base
                 is_first = False
@@ -163,7 +170,7 @@ class CompressedSource(Source):
             bare = Packet(bytes(packet))
             bare.pts, bare.time_base = packet.pts, packet.time_base
             return bare
-        if self.format == "MP3" and is_first and count:
+        if self.format == "MP3" and is_first and count and packet.stream:
             done = count * packet.stream.codec_context.frame_size
             correct_trimming(packet, LAME_DELAY - done, trimming(packet)[1])
         return packet
@@ -180,18 +187,20 @@ class CompressedSource(Source):
 
 
 def _decodes(stream: AudioStream) -> bool:
-    return stream.codec_context is not None and stream.rate > 0 and stream.channels > 0
+    context = stream.codec_context
+    return context is not None and context.rate > 0 and context.channels > 0
 
 
 def _subtype(stream: AudioStream) -> str:
-    codec = stream.codec_context.codec.canonical_name
+    context = stream.codec_context
+    codec = context.codec.canonical_name
     if codec.startswith(_LOSSLESS_DECODERS):
-        depth = "16" if stream.format is None or stream.format.bytes <= 2 else "24"
+        depth = "16" if context.format is None or context.format.bytes <= 2 else "24"
         pcm = (name for name, (encoder, _) in ENCODERS.items() if encoder[:-2] == codec[:-2])
         is_linear = codec.startswith("pcm_")
         kind = codec.upper() if codec in ("flac", "alac") else "PCM"
         return next(pcm, "PCM_16") if is_linear else f"{kind}_{depth}"
-    if codec == "aac" and (stream.profile or "").startswith("HE"):
+    if codec == "aac" and (context.profile or "").startswith("HE"):
         return "HE_AAC"
     return {"mp3": "MPEG_LAYER_III", "mp2": "MPEG_LAYER_II"}.get(codec, codec.upper())
 
@@ -206,6 +215,27 @@ def _packets(container: InputContainer, track: int) -> Iterator[Packet[AudioStre
 
 def _form(frame: AudioFrame) -> tuple[object, ...]:
     return frame.sample_rate, frame.layout, frame.format.name
+
+
+def _interleaved(frame: AudioFrame) -> Floats:
+    """NumPy does it several times as fast as FFmpeg."""
+    planes = (memoryview(plane) for plane in frame.planes)
+    return np.stack([np.frombuffer(p, np.float32, frame.samples) for p in planes], axis=1)
+
+
+def _without_padding(blocks: Iterable[Floats], length: int, most: float) -> Iterator[Floats]:
+    """Cut to `length`, unless over `most` frames follow: then the file's clock ran behind."""
+    held: list[Floats] = []
+    done = 0
+    for block in blocks:
+        inside = max(0, length - done)
+        done += len(block)
+        yield block[:inside]
+        if done > length:
+            held.append(block[inside:])
+        if done > length + most:
+            yield from held
+            held.clear()
 
 
 def _with_silence(frames: Iterable[AudioFrame]) -> Iterator[AudioFrame]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
@@ -14,10 +15,11 @@ import numpy as np
 from av.container import OutputContainer
 from av.packet import Packet
 from av.stream import Stream
+from numpy.typing import NDArray
 
 from pyvt.io.atomic import draft_in
 from pyvt.io.encodings import CONTAINERS, LOSSY, MP3, USUAL_BIT_RATE
-from pyvt.io.ffmpeg import ENCODERS, LAME_DELAY, correct_trimming, open_container, trimming
+from pyvt.io.ffmpeg import ENCODERS, LAME_DELAY, correct_trimming, open_container
 from pyvt.io.kinds import KINDS
 from pyvt.io.speakers import alike, in_order, usual
 from pyvt.io.structure.mpeg import MPEG1_KBPS, MPEG2_KBPS
@@ -50,13 +52,12 @@ def encoded(output: OutputContainer, track: Track, folder: Path, stack: ExitStac
     context.layout, context.format = _layout(track), sample_format
     context.time_base, context.thread_count = Fraction(1, track.sample_rate), 1
     if track.encoding.subtype in LOSSY:
-        context.bit_rate, context.options = _bit_rate(track)
+        context.bit_rate, options = _bit_rate(track)
+        context.options.update(options)
 
-    def packets() -> Iterator[Packet[Any]]:
+    def packets(blocks: Iterable[NDArray[Any]]) -> Iterator[Packet[Any]]:
         position = 0
-        delay = _AC3_DELAY if track.encoding.subtype.endswith("AC3") else 0
-        silence = [np.zeros((delay, track.channels), np.float32)] if delay else []
-        for block in itertools.chain(track.samples(), silence):
+        for block in blocks:
             packed = {"f4": "flt", "i2": "s16", "i4": "s32"}[block.dtype.str[1:]]
             frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), packed, context.layout)
             frame.sample_rate, frame.time_base = track.sample_rate, context.time_base
@@ -64,14 +65,44 @@ def encoded(output: OutputContainer, track: Track, folder: Path, stack: ExitStac
             yield from stream.encode(frame)
         yield from stream.encode(None)
 
-    def mp3_packets() -> Iterator[Packet[Any]]:
-        """The header takes its padding from the last packet, which would state only its own."""
-        for count, (packet, is_last) in enumerate(_marking_last(packets()), 1):
-            if is_last:
-                correct_trimming(packet, 0, count * context.frame_size - LAME_DELAY - track.written)
-            yield packet
+    if track.encoding.subtype == MP3:
+        return Feed(stream, _mp3_packets(packets, track, context))
+    delay = _AC3_DELAY if track.encoding.subtype.endswith("AC3") else 0
+    silence = [np.zeros((delay, track.channels), np.float32)] if delay else []
+    return Feed(stream, packets(itertools.chain(track.samples(), silence)))
 
-    return Feed(stream, mp3_packets() if track.encoding.format == "MP3" else packets())
+
+def _mp3_packets(
+    encode: Callable[[Iterable[NDArray[Any]]], Iterator[Packet[Any]]],
+    track: Track,
+    context: av.AudioCodecContext,
+) -> Iterator[Packet[Any]]:
+    """Silence pushes the last audio out: LAME holds back more than FFmpeg has room to flush.
+
+    A file takes its whole delay from the first packet, and its padding from the last.
+    """
+    needed = math.inf  # frames in all packets
+
+    def blocks() -> Iterator[NDArray[Any]]:
+        nonlocal needed
+        yield from track.samples()
+        needed = LAME_DELAY + track.written
+        while track.written:
+            yield np.zeros((context.frame_size, track.channels), np.float32)
+
+    blank = None  # PyAV makes no new side data, so the last packet gets a copy of the first's.
+    for count, packet in enumerate(encode(blocks()), 1):
+        is_last = count * context.frame_size >= needed and count > 1  # FFmpeg opens no fewer.
+        padding = int(count * context.frame_size - needed) if is_last else 0
+        if count == 1:
+            blank = packet.get_sidedata("skip_samples")
+        if padding and blank:
+            packet.set_sidedata(blank)
+        correct_trimming(packet, LAME_DELAY if count == 1 else 0, padding)
+        packet.duration = max(0, context.frame_size - padding)
+        yield packet
+        if is_last:
+            return
 
 
 def _marking_last(packets: Iterator[Packet[Any]]) -> Iterator[tuple[Packet[Any], bool]]:
@@ -80,17 +111,20 @@ def _marking_last(packets: Iterator[Packet[Any]]) -> Iterator[tuple[Packet[Any],
         yield packet, following is None
 
 
-def _vorbis_packets(packets: Iterator[Packet[Any]], frames: int) -> Iterator[Packet[Any]]:
-    """The first packet gives no sound. FFmpeg overlooks that in an Ogg of one page."""
-    late, end = None, 0
+def _vorbis_packets(
+    packets: Iterator[Packet[Any]], frames: int, decoder: av.AudioCodecContext
+) -> Iterator[Packet[Any]]:
+    """FFmpeg misjudges the padding in an Ogg of one page, so the last packet is decoded."""
+    before, end = b"", 0
     for packet, is_last in _marking_last(packets):
-        if late is None:
-            late = (packet.pts or 0) + (packet.duration or 0)
-        packet.pts = packet.dts = start = end if packet.pts is None else packet.pts - late
+        packet.pts = packet.dts = start = end if packet.pts is None else packet.pts
         end = start + (packet.duration or 0)
-        if is_last:
+        if is_last and before:
+            decoder.decode(Packet(before))  # The first packet that it is given yields no sound.
+            padded = sum(frame.samples for frame in decoder.decode(Packet(bytes(packet))))
             packet.duration = frames - start
-            correct_trimming(packet, 0, trimming(packet)[1] - late)
+            correct_trimming(packet, 0, padded - packet.duration)
+        before = bytes(packet)
         yield packet
 
 
@@ -102,11 +136,14 @@ def _from_soundfile(output: OutputContainer, track: Track, folder: Path, stack: 
     is_vorbis = track.encoding.subtype == "VORBIS"
     kind = KINDS["OGG" if is_vorbis else track.encoding.format]
     container = stack.enter_context(open_container(draft, kind.demuxer))
-    stream = output.add_stream_from_template(container.streams.audio[0])
+    old = container.streams.audio[0]
+    stream = output.add_stream_from_template(old)
     if track.layout:
-        stream.layout = _layout(track)
+        stream.codec_context.layout = _layout(track)
     packets = (packet for packet in container.demux() if packet.size)
-    return Feed(stream, _vorbis_packets(packets, track.written) if is_vorbis else packets)
+    if is_vorbis:
+        return Feed(stream, _vorbis_packets(packets, track.written, old.codec_context))
+    return Feed(stream, packets)
 
 
 def _layout(track: Track) -> str:
@@ -126,7 +163,10 @@ def _bit_rate(track: Track) -> tuple[int, dict[str, str]]:
     if subtype == "OPUS":
         wanted = track.bit_rate or wanted // 2  # It needs half as much.
         low, high = (track.channels * rate for rate in _OPUS_BIT_RATES)
-        return min(max(wanted, low), high), {"vbr": "constrained"}  # or it runs a fifth over
+        options = {"vbr": "constrained"}  # or it runs a fifth over
+        if track.channels in (5, 7):  # FFmpeg's default sends these to the wrong speakers.
+            options["mapping_family"] = "1"
+        return min(max(wanted, low), high), options
     if subtype == MP3:
         standard = (MPEG1_KBPS if track.sample_rate >= 32_000 else MPEG2_KBPS)[3]
         nearest = 1000 * min(standard, key=lambda kbps: abs(1000 * kbps - wanted))

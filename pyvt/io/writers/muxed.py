@@ -5,6 +5,8 @@ from __future__ import annotations
 import heapq
 import itertools
 import math
+import os
+import re
 import struct
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -19,7 +21,8 @@ from av.stream import Discard, Stream
 
 from pyvt.io.encodings import CONTAINERS, Container
 from pyvt.io.ffmpeg import description, is_cover, is_picture
-from pyvt.io.stamp import STAMP_KEY
+from pyvt.io.stamp import MARK_WITHIN, STAMP_KEY, mark_of
+from pyvt.io.structure.survey import read_at
 from pyvt.io.writers import tags
 from pyvt.io.writers.encoders import Feed, encoded
 from pyvt.io.writers.track import Origin, Track, UnwritableError
@@ -66,9 +69,18 @@ def write_muxed(file: BinaryIO, folder: Path, tracks: list[Track], origin: Origi
     except av.FFmpegError as error:
         raise UnwritableError(f"{error.strerror}; try .wav, or .mkv for video") from error
     tags.restore_keys(file, kind.muxer, output.metadata)
-    if origin and kind.muxer in _MP4_MUXERS:  # Its tags have no room for a key of ours.
-        file.seek(0, 2)
-        file.write(struct.pack(">I4s", 8 + len(origin.stamp), b"free") + origin.stamp.encode())
+    if origin and kind.muxer in _MP4_MUXERS:
+        _stamp_mp4(file, origin.stamp)
+
+
+def _stamp_mp4(file: BinaryIO, stamp: str) -> None:
+    """Its tags have no room for a key of ours. The media takes over the empty box before it."""
+    file.seek(0, os.SEEK_END)
+    file.write(struct.pack(">I4s", 8 + len(stamp), b"free") + stamp.encode())
+    spare = re.search(rb"\0\0\0\x08(?:free|wide)(....)mdat", read_at(file, 0, MARK_WITHIN), re.S)
+    if spare and (size := 8 + int.from_bytes(spare[1])) < 2**32:
+        file.seek(spare.start())
+        file.write(struct.pack(">I4s", size, b"mdat") + mark_of(stamp))
 
 
 class _Mux:
@@ -140,12 +152,12 @@ class _Mux:
         return feed.stream
 
     def _placed(self, feed: Feed, track: Track) -> Iterator[Packet[Any]]:
-        """A video's sound starts when the old sound did."""
+        """A video's sound starts when the old sound did, but not before 0, where it is cut."""
         shift = None
         for packet in feed.packets:
             if shift is None:
                 start = track.source.start - self.zero if self.is_video and track.source else 0
-                shift = round(start / self.speed / packet.time_base)
+                shift = round(max(start, 0) / self.speed / packet.time_base)
             yield _moved(packet, feed.stream, shift)
 
     def _add_copy(self, old: Stream) -> Stream | None:
@@ -165,8 +177,8 @@ class _Mux:
                 raise UnwritableError("it can't hold this picture as it is; try .mkv") from error
             return None
         if isinstance(old, av.VideoStream) and isinstance(new, av.VideoStream):
-            if self.kind.muxer in _MP4_MUXERS and old.codec_tag in _APPLE_TAGS:
-                new.codec_tag = old.codec_tag
+            if self.kind.muxer in _MP4_MUXERS and old.codec_context.codec_tag in _APPLE_TAGS:
+                new.codec_context.codec_tag = old.codec_context.codec_tag
             if old.sample_aspect_ratio:
                 new.codec_context.sample_aspect_ratio = old.sample_aspect_ratio
             if old.average_rate:
@@ -198,13 +210,13 @@ class _Mux:
         for stream in old.streams:
             if stream.index not in copies:
                 stream.discard = Discard.all
-        packets: Iterable[Packet[Any]] = old.demux(wanted) if wanted else ()
+        packets: Iterable[Packet[Any]] = old.demux(*wanted) if wanted else ()
         if all(map(is_cover, wanted)):  # They come first, so the rest needn't be read.
             packets = itertools.islice(packets, len(wanted))
         for packet in packets:
             if packet.size:
                 new = copies[packet.stream_index]
-                if is_cover(packet.stream):
+                if is_cover(new):
                     packet.pts = packet.dts = 0
                     yield _moved(packet, new, 0)
                     continue
@@ -225,6 +237,5 @@ def _moved(packet: Packet[Any], stream: Stream, ticks: int) -> Packet[Any]:
 def _time(packet: Packet[Any]) -> float:
     """When it is decoded, in seconds. Covers come first, since audio is held back for them."""
     ticks = packet.dts
-    return (
-        -math.inf if ticks is None or is_cover(packet.stream) else ticks * float(packet.time_base)
-    )
+    is_first = ticks is None or (packet.stream and is_cover(packet.stream))
+    return -math.inf if is_first else (ticks or 0) * float(packet.time_base)
