@@ -23,6 +23,9 @@ class Doubled(pyvt.Processor):
 class Decimated(pyvt.Processor):
     _changes_length = True
 
+    def _length(self, frames):
+        return (frames + 1) // 2
+
     def _render(self, blocks, sample_rate, channels, latency_ms):
         yield np.concatenate(list(blocks))[::2]
 

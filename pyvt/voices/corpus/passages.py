@@ -7,10 +7,10 @@ likeness.
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyvt import _native
 from pyvt._checks import Floats
-from pyvt.kernels._dtw import Window
 from pyvt.voices.corpus.take import Indices
 
 FLOOR = 0.3  # of a take's mean spectrum, added to each frame: it hides the room's noise and echo
@@ -51,7 +51,8 @@ def shared(x: Floats, y: Floats, doubt: float, *, coarse: bool = False) -> tuple
     # That of the likeness of every frame of x to every frame of y.
     deviation = math.sqrt(np.sum((x.T @ x) * (y.T @ y)) / cells) + 1e-6
     opening = doubt * OPENING * math.log(2 + cells / CELLS_PER_PLACE)
-    return _native.shared_passages(x / deviation, y, *_window(x, y, guide), CHANCE, LINGER, opening)
+    firsts, stops = _window(x, y, guide)
+    return _native.shared_passages(x / deviation, y, firsts, stops, CHANCE, LINGER, opening)
 
 
 def _units(rows: Floats) -> Floats:
@@ -59,7 +60,8 @@ def _units(rows: Floats) -> Floats:
     return units
 
 
-def _window(x: Floats, y: Floats, guide: Indices | None) -> Window:
+def _window(x: Floats, y: Floats, guide: Indices | None) -> tuple[NDArray[np.intc], ...]:
+    """Each row's first column to search, and its last + 1."""
     if guide is None:
         return np.zeros(len(x), np.intc), np.full(len(x), len(y), np.intc)
     rows, columns = np.vstack([[-1, 0], guide, [len(x) + COARSENING, len(y)]]).T
