@@ -4,7 +4,7 @@ from base cimport fft
 from base.arena cimport arena_take
 from base.batch cimport BATCH
 from base.rows cimport MOST_LANES
-from kernels cimport dtw, lpc, lsp, stabilize
+from kernels cimport dtw, lpc, lsp, passages, stabilize
 from kernels.dfw cimport Warp, warp_spectrum
 from kernels.psola cimport SINC_REACH, Span, overlap_add
 
@@ -26,19 +26,42 @@ def align(
     cdef Owner memory = Owner()
     cdef Py_ssize_t start
     cdef double cost = 0
+    cdef uint64_t mode = flush_to_zero()
     with nogil:
         start = dtw.dtw_align(
             &memory.arena, frames_of(x), frames_of(y), &firsts[0], &stops[0], &path[0, 0], &cost
         )
+    set_float_mode(mode)
     memory.check()
     return steps[start:], cost
+
+
+def shared_passages(
+    const float[:, ::1] x, const float[:, ::1] y, const int[::1] firsts, const int[::1] stops,
+    float chance, float linger, float opening,
+):
+    """The steps of the best passages, and their score."""
+    steps = np.empty((x.shape[0] + y.shape[0], 2), dtype=np.intp)
+    cdef Py_ssize_t[:, ::1] path = steps
+    cdef Owner memory = Owner()
+    cdef Py_ssize_t start
+    cdef double score = 0
+    with nogil:
+        start = passages.passages_find(
+            &memory.arena, frames_of(x), frames_of(y), &firsts[0], &stops[0],
+            passages.Costs(chance, linger, opening), &path[0, 0], &score,
+        )
+    memory.check()
+    return steps[start:], score
 
 
 def coarsen(const float[:, ::1] x, Py_ssize_t factor):
     means = np.zeros(((x.shape[0] + factor - 1) // factor, x.shape[1]), dtype=np.float32)
     cdef float[:, ::1] out = means
+    cdef uint64_t mode = flush_to_zero()
     with nogil:
         dtw.dtw_coarsen(frames_of(x), factor, &out[0, 0])
+    set_float_mode(mode)
     return means
 
 
@@ -64,12 +87,14 @@ def warp_spectra(
         points = &grid_hz[0]
     cdef bint finite = True
     cdef Py_ssize_t frame
+    cdef uint64_t mode = flush_to_zero()
     with nogil:
         for frame in range(spectra.shape[0]):
             finite &= warp_spectrum(
                 &spectra[frame, 0], &out[frame, 0], spectra.shape[1], points,
                 Warp(&from_hz[frame, 0], &to_hz[frame, 0], from_hz.shape[1], top_hz),
             )
+    set_float_mode(mode)
     return warped, finite
 
 
@@ -141,6 +166,7 @@ def psola(const float[:, ::1] rows, const double[::1] marks, const double[::1] n
     cdef Py_ssize_t channel, frames = rows.shape[1] - 2 * SINC_REACH
     result = np.zeros((len(rows), frames), np.float32)
     cdef float[:, ::1] samples = result
+    cdef uint64_t mode = flush_to_zero()
     with nogil:
         for channel in range(rows.shape[0]):
             overlap_add(
@@ -148,6 +174,7 @@ def psola(const float[:, ::1] rows, const double[::1] marks, const double[::1] n
                 Span(<float*>&rows[channel, 0], -SINC_REACH, frames + SINC_REACH),
                 &marks[0], marks.shape[0], &new_marks[0], new_marks.shape[0],
             )
+    set_float_mode(mode)
     return result
 
 
