@@ -19,6 +19,7 @@ from base.rows cimport clamp
 cdef const int SPOKEN_HOPS = 120  # of a run: the rest is a held note, whose pitch says nothing
 cdef const int SUNG_HOPS = 300  # of a run, after which the next is likely the same singer's
 cdef const int PAUSE_HOPS = 60  # of a gap that is no longer just a consonant
+cdef const int BRIEF_HOPS = 130  # of voicing in all, under which it may have been nobody
 cdef const int JUDGING_HOPS = 8  # between trials
 cdef const float LOUDNESS_POWER = 0.6  # of a hop's amplitude, for its weight: loud ones are high
 cdef const float OTHER_TONE = 0.7  # octaves from the last ones, at which a tone starts afresh
@@ -33,6 +34,10 @@ cdef enum:  # who may have spoken, beside the other `people`
     STRANGER = PEOPLE
 
 
+cdef inline bint is_brief(const Person* person) noexcept nogil:
+    return person_speaker(person).hops < BRIEF_HOPS
+
+
 cdef void follower_reset(Follower* self) noexcept nogil:
     memset(self, 0, sizeof(Follower))
 
@@ -44,8 +49,9 @@ cdef void follower_rewind(Follower* self) noexcept nogil:
         bring_forward(self, STRANGER)
         self.people[0] = self.first
     for i in range(PEOPLE):
-        self.people[i].settled = self.people[i].heard.weight != 0
-    self.count = self.voiced = self.tone = 0
+        if self.people[i].heard.weight and not (i and is_brief(self.people + i)):
+            self.people[i].settled = True
+    self.count = self.voiced = self.gap = self.tone = 0
     memset(&self.steadiness, 0, sizeof(Steadiness))
     report(self)
 
@@ -97,12 +103,18 @@ cdef void drop_runs(Follower* self, int count) noexcept nogil:
 cdef void begin_run(Follower* self) noexcept nogil:
     if self.count == RUNS:
         drop_runs(self, 1)
+    cdef bint dismissed = self.gap == PAUSE_HOPS and self.count and is_brief(self.people)
+    if dismissed:  # It may have been a ringtone or a cough. If not, a trial soon finds so.
+        bring_forward(self, 1 if self.people[1].heard.weight else STRANGER)
+        self.count = 0
     cdef Run* run = self.runs + self.count
     memset(&run.sample, 0, sizeof(Sample))
     run.before = self.people[0]
     run.cost = TURN_COST + HASTY_COST * (1 - <float>self.gap / PAUSE_HOPS)
     if self.voiced >= SUNG_HOPS and not self.tone:
         run.cost += HASTY_COST
+    if dismissed:
+        run.cost = REVISION_COST
     self.count += 1
     self.voiced = self.gap = self.tone = 0
 
@@ -149,7 +161,7 @@ cdef void hand_over(Follower* self, int start, int who) noexcept nogil:
     cdef int i
     drop_runs(self, start)
     person[0] = self.runs[0].before
-    if person.heard.weight and not self.first.heard.weight:
+    if not is_brief(person) and not self.first.heard.weight:
         self.first = person[0]
     if who == SAME:
         person_forget_pitch(person)
