@@ -24,7 +24,7 @@ cdef const int JUDGING_HOPS = 8  # between trials
 cdef const float LOUDNESS_POWER = 0.6  # of a hop's amplitude, for its weight: loud ones are high
 cdef const float OTHER_TONE = 0.7  # octaves from the last ones, at which a tone starts afresh
 # Costs are minus ln of the odds.
-cdef const float TURN_COST = 3, HASTY_COST = 7  # of a turn, and more without a pause before it
+cdef const float TURN_COST = 4, HASTY_COST = 6  # of a turn, and more without a pause before it
 cdef const float RETURN_GAIN = 1  # for someone who has spoken before
 cdef const float REVISION_COST = 1  # of giving a whole turn to someone else
 cdef const float MOST_ODDS = 0.25  # ln of those that a hop can give: creak is brief, but strange

@@ -18,8 +18,8 @@ cdef const float FULL_SHARPENING_MOVE = 0.125  # it fades out towards the neutra
 # A formant that moves into a valley raises its noise, and a held note lays that bare.
 cdef const float ECHO = 0.3  # the share of each period that is the one before: 4 dB less noise
 cdef const float ONSET_HOPS = 10  # of voicing, in which periods are still unlike each other
-cdef const float HELD_EASING = 0.7  # the share of the sharpening that a held note does without
-cdef const float SYLLABLE_HOPS = 40, HOLDING_HOPS = 60  # before that sets in, and while it does
+cdef const float HELD_EASING = 0.8  # the share of the sharpening that a held note does without
+cdef const float SYLLABLE_HOPS = 70, HOLDING_HOPS = 40  # before that sets in, and while it does
 
 
 cdef Warping* warping_new(Arena* arena, Py_ssize_t size, int sample_rate) noexcept nogil:
