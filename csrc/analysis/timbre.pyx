@@ -57,19 +57,21 @@ cdef void timbre_hear(Timbre* self, const float* envelope, int points, float oct
 
 cdef float timbre_likeness(const Timbre* known, const Timbre* heard) noexcept nogil:
     """ln of the odds that `heard` is the person of `known`, against a stranger."""
-    cdef float ours = known.sums[WEIGHT] + <float>1e-6, theirs = heard.sums[WEIGHT] + <float>1e-6
+    cdef float ours = 1 / (known.sums[WEIGHT] + 1e-6), theirs = 1 / (heard.sums[WEIGHT] + 1e-6)
     cdef const float* between = timbre_f32 + timbre_count - 2 * TRAITS
     cdef const float* stray = between + TRAITS
-    cdef float trust, near, far, trait, off, misfit = 0, ratio = 1
+    cdef float[TRAITS] misfits, ratios
+    cdef float trust, near, far, trait, off, ratio = 1
     cdef int i
     for i in range(TRAITS):
-        trust = between[i] / (between[i] + stray[i] + 1 / ours)
-        far = between[i] + stray[i] + 1 / theirs
+        trust = between[i] / (between[i] + stray[i] + ours)
+        far = between[i] + stray[i] + theirs
         near = far - trust * between[i]
-        trait = heard.sums[i] * (1 / theirs)
-        off = trait - trust * known.sums[i] * (1 / ours)
-        misfit += off * off / near - trait * trait / far
-        ratio *= far / near
-    cdef float apart = fabsf(known.sums[HABIT] / ours - heard.sums[HABIT] / theirs) - HABIT_LEEWAY
-    apart *= PER_HABIT_OCTAVE / (1 + HABIT_WEIGHT * (1 / ours + 1 / theirs))
-    return (OWN_SHARE * logf(ratio) - misfit) / 2 - max(apart, 0)
+        trait = heard.sums[i] * theirs
+        off = trait - trust * known.sums[i] * ours
+        misfits[i], ratios[i] = off * off / near - trait * trait / far, far / near
+    for i in range(TRAITS):  # Apart, so that the loop above is done in vectors.
+        ratio *= ratios[i]
+    cdef float apart = fabsf(known.sums[HABIT] * ours - heard.sums[HABIT] * theirs) - HABIT_LEEWAY
+    apart *= PER_HABIT_OCTAVE / (1 + HABIT_WEIGHT * (ours + theirs))
+    return (OWN_SHARE * logf(ratio) - row_sum(misfits, TRAITS)) / 2 - max(apart, 0)

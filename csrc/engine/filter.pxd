@@ -1,8 +1,5 @@
-from libc.stdint cimport int64_t
-
 from base.arena cimport Arena
 from base.fft cimport Fft
-from base.tape cimport Tape
 
 
 cdef struct Filter:
@@ -26,7 +23,5 @@ cdef extern nogil:
     void filter_init(Filter* self, Arena* arena, int sample_rate, int channels) noexcept
     void filter_design(Filter* self, const float* gains) noexcept
     void filter_take(Filter* self, const float* samples) noexcept
-    void filter_blend(
-        Filter* self, const Tape* source, int channel, int64_t start, double period, float share
-    ) noexcept
+    void filter_blend(Filter* self, const float* samples, double period, float share) noexcept
     void filter_apply(Filter* self, int channel, float most_gain) noexcept

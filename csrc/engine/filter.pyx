@@ -8,9 +8,7 @@ from analysis.pitch cimport hop_length
 from base.arena cimport arena_floats, arena_state_floats
 from base.fft cimport fft_forward, fft_init, fft_inverse
 from base.rows cimport MOST_LANES, padded, row_add, row_add_line, row_dot
-from base.tape cimport tape_at
 from base.windows cimport bell
-from kernels.psola cimport Span, add_half_grain
 
 cdef extern from "simd/filter.h" nogil:
     void spread "CHOSEN(spread)"(float*, const float*, const float*, int)
@@ -19,6 +17,9 @@ cdef extern from "simd/filter.h" nogil:
         float*, float*, const float*, const float*, int
     )
     void apply_window "CHOSEN(apply_window)"(float*, const float*, const float*, int)
+    void blend_windowed "CHOSEN(blend_windowed)"(
+        float*, float, const float*, const float*, const float*, int
+    )
     void shift_and_add "CHOSEN(shift_and_add)"(float*, const float*, float, int, int)
 
 
@@ -75,15 +76,16 @@ cdef void filter_take(Filter* self, const float* samples) noexcept nogil:
 
 
 cdef void filter_blend(
-    Filter* self, const Tape* source, int channel, int64_t start, double period, float share
+    Filter* self, const float* samples, double period, float share
 ) noexcept nogil:
-    """Replace a share of the frame, which was taken at `start`, by what came a period before."""
-    cdef int64_t oldest = source.end - source.kept
-    cdef Span frame = Span(self.frame, start, start + 2 * self.hop)
-    cdef Span past = Span(tape_at(source, channel, oldest), oldest, source.end)
-    row_add(self.frame, self.frame, -share, 2 * self.hop)
-    add_half_grain(frame, past, start + self.hop, -self.hop, -period, share, 0)
-    add_half_grain(frame, past, start + self.hop, self.hop, -period, share, 0)
+    """Replace a share of the frame by what came a period, of 2 or more, before its samples."""
+    cdef int back = <int>period + 1
+    cdef float x = back - period
+    cdef float[4] taps = [  # Lagrange's cubic
+        -x * (x - 1) * (x - 2) / 6, (x + 1) * (x - 1) * (x - 2) / 2,
+        -(x + 1) * x * (x - 2) / 2, (x + 1) * x * (x - 1) / 6,
+    ]
+    blend_windowed(self.frame, share, samples - back - 1, taps, self.window, 2 * self.hop)
 
 
 cdef void filter_apply(Filter* self, int channel, float most_gain) noexcept nogil:

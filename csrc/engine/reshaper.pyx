@@ -9,6 +9,7 @@ from libc.math cimport INFINITY, logf
 from libc.string cimport memcpy, memset
 
 from analysis.envelope cimport meter_measure
+from analysis.pitch cimport MAX_F0_HZ, MIN_F0_HZ
 from base.arena cimport arena_floats, arena_state, arena_state_floats
 from base.rows cimport row_add
 from base.tape cimport tape_at, tape_extend, tape_init, tape_reset
@@ -97,19 +98,38 @@ cdef void reshaper_compare(
 
 cdef void reshaper_render(Reshaper* self, int64_t index, const Tape* source) noexcept nogil:
     """Filter a frame of `source`, which finishes `voice.sums` up to its centre."""
-    cdef int i, channel
     self.tuning += cascade_tune(self.cascade, index * self.voice.hop)
-    cdef Slot* slot = reshaped(self, index)
-    cdef float* gains = <float*>memset(self.gains, 0, MOST_POINTS * sizeof(float))
-    cdef float weight, exactness = slot.exactness, kept = 0.5 * logf(1 - slot.breath + 1e-20)
+    cdef const Tape* audio = &self.analyser.intake.audio
+    cdef const Slot* slot = reshaped(self, index)
     cdef bint idle = slot.pause == 1 and all_pause(self, index)
-    if idle:  # What overlap-add took for a voice there is only rumble.
-        source = &self.analyser.intake.audio
-    cdef float pause = 0, most_gain = MOST_GAIN / max(self.leveller.gain, 1)
+    cdef float pause = design(self, index, slot, idle)
     cdef int64_t start = (index - 1) * self.voice.hop
-    cdef double rate = self.analyser.sample_rate
+    cdef int channel
+    if idle:  # What overlap-add took for a voice there is only rumble.
+        source = audio
+    for channel in range(source.channels):
+        filter_take(&self.voice, tape_at(source, channel, start))
+        if slot.echo and MIN_F0_HZ <= slot.f0 <= MAX_F0_HZ:
+            filter_blend(
+                &self.voice, tape_at(source, channel, start), self.analyser.sample_rate / slot.f0,
+                slot.echo,
+            )
+        filter_apply(&self.voice, channel, MOST_GAIN / max(self.leveller.gain, 1))
+    if self.breathes:
+        breathe(self, slot, analyser_frame(self.analyser, index).envelope)
+    if slot.exactness == 1:  # What overlap-add lost is made up too.
+        source = audio
+    leveller_apply(&self.leveller, &self.voice, source, start, slot.exactness, pause)
+
+
+cdef float design(Reshaper* self, int64_t index, const Slot* slot, bint idle) noexcept nogil:
+    """Make the filter of the frames about that one, and return how far they are a pause."""
+    cdef float* gains = <float*>memset(self.gains, 0, MOST_POINTS * sizeof(float))
+    cdef float weight, exactness = slot.exactness, pause = 0
+    cdef float kept = 0.5 * logf(1 - slot.breath + 1e-20) if slot.breath else 0
     cdef const float* repair
     cdef const Slot* near
+    cdef int i
     for i in range(-reach(self.exact), reach(self.exact) + 1):
         weight = (1 - exactness) * self.weights[0][SMOOTHING + i]
         weight += exactness * self.weights[1][SMOOTHING + i]
@@ -122,16 +142,7 @@ cdef void reshaper_render(Reshaper* self, int64_t index, const Tape* source) noe
     for i in range(MOST_POINTS):
         gains[i] = max(-MOST_CUT, min(gains[i], MOST_BOOST) + kept)
     filter_design(&self.voice, gains)
-    for channel in range(source.channels):
-        filter_take(&self.voice, tape_at(source, channel, start))
-        if slot.echo:
-            filter_blend(&self.voice, source, channel, start, rate / slot.f0, slot.echo)
-        filter_apply(&self.voice, channel, most_gain)
-    if self.breathes:
-        breathe(self, slot, analyser_frame(self.analyser, index).envelope)
-    if exactness == 1:  # What overlap-add lost is made up too.
-        source = &self.analyser.intake.audio
-    leveller_apply(&self.leveller, &self.voice, source, start, exactness, pause)
+    return pause
 
 
 cdef bint all_pause(Reshaper* self, int64_t index) noexcept nogil:

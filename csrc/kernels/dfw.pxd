@@ -10,3 +10,8 @@ cdef extern nogil:
     bint warp_spectrum(
         const float* spectrum, float* out, Py_ssize_t bins, const float* grid_hz, Warp warp
     ) noexcept
+    void warp_places(float* out, Py_ssize_t bins, const float* grid_hz, Warp warp) noexcept
+
+
+cdef extern from "simd/dfw.h" nogil:
+    bint interpolate "CHOSEN(interpolate)"(const float* values, float* indices, Py_ssize_t count)

@@ -2,13 +2,18 @@
 
 cdef extern from "simd/dfw.h" nogil:
     void fill_line "CHOSEN(fill_line)"(float* out, Py_ssize_t count, float start, float slope)
-    bint interpolate "CHOSEN(interpolate)"(const float* values, float* indices, Py_ssize_t count)
 
 
 cdef bint warp_spectrum(
     const float* spectrum, float* out, Py_ssize_t bins, const float* grid_hz, Warp warp
 ) noexcept nogil:
-    """Write the warped spectrum to `out`, another buffer. Return whether `spectrum` is finite.
+    """Write the warped spectrum to `out`, another buffer. Return whether `spectrum` is finite."""
+    warp_places(out, bins, grid_hz, warp)
+    return interpolate(spectrum, out, bins)
+
+
+cdef void warp_places(float* out, Py_ssize_t bins, const float* grid_hz, Warp warp) noexcept nogil:
+    """The place among the bins from which each takes its value, for `interpolate`.
 
     The bins, two or more, lie at the increasing `grid_hz`, or evenly from 0 to `warp.top_hz` if
     that is NULL. Beyond them the spectrum is flat, and above `top_hz` nothing moves. A knot is
@@ -41,4 +46,3 @@ cdef bint warp_spectrum(
             i = stop
         from_low, to_low = from_high, to_high
     fill_line(out + i, bins - i, i, 1)
-    return interpolate(spectrum, out, bins)

@@ -6,12 +6,11 @@ from base.header cimport PYVT_MAX_SAMPLE_RATE
 from base.reader cimport read_int, read_room, read_rows, require
 from engine.transform cimport Frame
 from kernels.dfw cimport Warp
-from transforms.warping cimport Warping, warping_new, warping_sharpening, warping_warp
+from transforms.warping cimport Warping, warping_new, warping_set, warping_sharpening, warping_warp
 
 
 cdef struct FrequencyWarp:
     Warping warping
-    Warp knots
     float sharpening
 
 
@@ -39,15 +38,16 @@ cdef Transform* frequency_warp_new(
         arena, sizeof(FrequencyWarp), sample_rate
     )
     cdef double start, end, move = 0
+    cdef Warp knots = (<Warp*>settings)[0]
     cdef Py_ssize_t i
     if not self:
         return NULL
-    self.knots = (<Warp*>settings)[0]
-    self.knots.top_hz = self.warping.top_hz
-    for i in range(self.knots.knots):
-        start, end = self.knots.from_hz[i], self.knots.to_hz[i]
-        if max(start, end) < self.knots.top_hz:
+    knots.top_hz = self.warping.top_hz
+    for i in range(knots.knots):
+        start, end = knots.from_hz[i], knots.to_hz[i]
+        if max(start, end) < knots.top_hz:
             move = max(move, fabs(end - start) / max(start, end, 1))
+    warping_set(&self.warping, knots)
     self.sharpening = warping_sharpening(move)
     self.warping.transform.reshape = reshape
     return <Transform*>self
@@ -56,4 +56,4 @@ cdef Transform* frequency_warp_new(
 cdef void reshape(Transform* transform, const double* values, Frame* frame) noexcept nogil:
     cdef FrequencyWarp* self = <FrequencyWarp*>transform
     if self.sharpening:
-        warping_warp(&self.warping, frame, self.knots, self.sharpening)
+        warping_warp(&self.warping, frame, self.sharpening)

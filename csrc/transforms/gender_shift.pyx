@@ -3,7 +3,7 @@
 Its value is the amount. Its settings are 1 for female or 0 for male, and a pitch to go to or 0.
 """
 
-from libc.math cimport exp2f, log2f
+from libc.math cimport exp2f, floorf, log2f
 
 from analysis.person cimport Speaker
 from base.reader cimport read_int, read_room
@@ -15,6 +15,7 @@ cdef const float MALE_HZ = 100, FEMALE_HZ = 215  # clear of the overlap
 cdef const float MOST_OCTAVES = 1.5  # of the pitch shift, even from a child or a bass
 cdef const float TRACT_OCTAVES = 0.32  # from men's formants to women's, and what a filter misses
 cdef const float FULL_TRACT_OCTAVES = 0.65  # of pitch shift, from which formants move all the way
+cdef const float SHARE_STEPS = 128  # on that way, 3 cents each, so that a warp serves many frames
 cdef const float TRUST_HOPS = 30  # of voicing, after which the speaker's mean counts in full
 
 
@@ -82,6 +83,6 @@ cdef float shift(
 cdef void reshape(Transform* transform, const double* values, Frame* frame) noexcept nogil:
     cdef GenderShift* self = <GenderShift*>transform
     cdef float share = min(distance(self, &frame.speaker) / FULL_TRACT_OCTAVES, 1)
-    share *= values[0] * (1 - frame.pause)
+    share = floorf(share * SHARE_STEPS) / SHARE_STEPS * values[0] * (1 - frame.pause)
     warping_scale(&self.warping, frame, exp2f(self.direction * TRACT_OCTAVES * share))
     insist(frame, values[0])

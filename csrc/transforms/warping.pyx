@@ -3,10 +3,10 @@
 from libc.math cimport fabsf
 from libc.string cimport memcpy
 
-from analysis.grid cimport FORMANT_REACH, MOST_POINTS, grid, grid_points, sharpen
+from analysis.grid cimport FORMANT_REACH, grid, grid_points, sharpen
 from base.arena cimport arena_take
 from base.rows cimport clamp, row_add
-from kernels.dfw cimport warp_spectrum
+from kernels.dfw cimport interpolate, warp_places
 
 # Averaging over the harmonic spacing blurs formants, so a plain warp would leave a trace of the old
 # ones and make weak new ones.
@@ -36,15 +36,18 @@ cdef float warping_sharpening(double move) noexcept nogil:
     return min(move / FULL_SHARPENING_MOVE, 1)
 
 
-cdef void warping_warp(
-    const Warping* self, Frame* frame, Warp warp, float sharpening
-) noexcept nogil:
+cdef void warping_set(Warping* self, Warp warp) noexcept nogil:
+    warp_places(self.places, self.points, grid().hz, warp)
+
+
+cdef void warping_warp(const Warping* self, Frame* frame, float sharpening) noexcept nogil:
     cdef float[MOST_POINTS] before, after
     cdef float blur = BLUR_AT_200_HZ * min((frame.f0 or NOISE_BLUR_HZ) / 200, 1.2) ** 2
     blur *= 1 - HELD_EASING * clamp((frame.voiced - SYLLABLE_HOPS) / HOLDING_HOPS, 0, 1)
     memcpy(before, frame.envelope, sizeof(before))
     sharpen(before, self.points, BLUR_REACH, sharpening * blur, sharpening * blur)
-    warp_spectrum(before, after, self.points, grid().hz, warp)
+    memcpy(after, self.places, sizeof(after))
+    interpolate(before, after, self.points)
     sharpen(after, self.points, FORMANT_REACH, 0, sharpening * CONTRAST)
     row_add(after, before, -1, self.points)
     row_add(frame.envelope, after, 1, self.points)
@@ -52,10 +55,12 @@ cdef void warping_warp(
     frame.echo = max(frame.echo, ECHO * sharpening * onset)
 
 
-cdef void warping_scale(const Warping* self, Frame* frame, float ratio) noexcept nogil:
+cdef void warping_scale(Warping* self, Frame* frame, float ratio) noexcept nogil:
     """Move every frequency by `ratio`, but for the top tenth of the band, which gives way."""
     cdef float from_hz = 0.9 * self.top_hz / max(ratio, 1)
     cdef float to_hz = from_hz * ratio
-    cdef Warp warp = Warp(&from_hz, &to_hz, 1, self.top_hz)
+    if ratio != self.ratio:
+        self.ratio = ratio
+        warping_set(self, Warp(&from_hz, &to_hz, 1, self.top_hz))
     if ratio != 1:
-        warping_warp(self, frame, warp, warping_sharpening(fabsf(ratio - 1)))
+        warping_warp(self, frame, warping_sharpening(fabsf(ratio - 1)))

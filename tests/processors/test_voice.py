@@ -1,5 +1,7 @@
 """Each voice effect does what it says, as Praat hears it."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from parselmouth import Sound
@@ -153,3 +155,14 @@ def test_stretched_noise_has_no_pitch(speed):
 def test_bad_settings_are_refused(make):
     with pytest.raises(pyvt.InvalidValueError):
         make()
+
+
+@pytest.mark.parametrize("stored", [False, True])
+def test_convert_rises_with_its_input_and_keeps_sung_intervals(stored, voice):
+    if stored:
+        voice = pyvt.Voice.load(Path(__file__).parents[1] / "voices/version-1/gmm.pyvt")
+    notes = 100 * 2 ** (np.arange(0, 42, 2) / 12)
+    made = [pyvt.Convert(voice)(vowel(np.full(RATE // 2, hz), RATE), RATE) for hz in notes]
+    steps = 12 * np.diff(np.log2([np.median(voiced(f0_of(x, RATE, 45, 1200))) for x in made]))
+    assert steps.min() > 0
+    assert steps[-3:] == pytest.approx(2, abs=0.1)

@@ -41,6 +41,16 @@ LEAF void AT(apply_window)(float *y, const float *x, const float *w, int n) {
     for (int i = 0; i < n; i += LANES) vstore(y + i, vload_first(x + i, n - i) * vload(w + i));
 }
 
+/* y = (1 - share) y + share w past, where past[i] is the sum of taps[k] x[i + k], for k below 4. */
+LEAF void AT(blend_windowed)(float *y, float share, const float *x, const float *taps,
+                             const float *w, int n) {
+    for (int i = 0; i < n; i += LANES) {
+        vfloat past = {0};
+        for (int k = 0; k < 4; k++) past += taps[k] * vload_first(x + i + k, n - i);
+        vstore(y + i, (1 - share) * vload(y + i) + share * past * vload(w + i));
+    }
+}
+
 /* Drops the first `hop` of n sums and adds x, scaled. Zeros follow the sums. */
 LEAF void AT(shift_and_add)(float *sums, const float *x, float scale, int hop, int n) {
     for (int i = 0; i < n; i += LANES) vstore(sums + i, vload(sums + i + hop) + scale * vload(x + i));
