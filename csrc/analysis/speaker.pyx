@@ -12,7 +12,7 @@ from analysis.person cimport (
     person_forget_pitch, person_hear, person_likeness, person_misjudged, person_speaker,
     sample_add, sample_hops,
 )
-from analysis.timbre cimport timbre_hear
+from analysis.timbre cimport WEIGHT, timbre_hear, timbre_likeness
 from analysis.tone cimport steadiness_hear
 from base.rows cimport clamp
 
@@ -24,9 +24,11 @@ cdef const int JUDGING_HOPS = 8  # between trials
 cdef const float LOUDNESS_POWER = 0.6  # of a hop's amplitude, for its weight: loud ones are high
 cdef const float OTHER_TONE = 0.7  # octaves from the last ones, at which a tone starts afresh
 # Costs are minus ln of the odds.
-cdef const float TURN_COST = 4, HASTY_COST = 6  # of a turn, and more without a pause before it
+cdef const float TURN_COST = 4, HASTY_COST = 10  # of a turn, and more without a pause before it
+cdef const float SUNG_COST = 6  # more after a sung phrase
 cdef const float RETURN_GAIN = 1  # for someone who has spoken before
-cdef const float REVISION_COST = 1  # of giving a whole turn to someone else
+cdef const float REVISION_COST = 2  # of giving a whole turn to someone else
+cdef const float ALIKE_ODDS = 2  # ln of those at which two people are one
 cdef const float MOST_ODDS = 0.25  # ln of those that a hop can give: creak is brief, but strange
 
 cdef enum:  # who may have spoken, beside the other `people`
@@ -100,7 +102,25 @@ cdef void drop_runs(Follower* self, int count) noexcept nogil:
     memmove(self.runs, self.runs + count, self.count * sizeof(Run))
 
 
+cdef void reunite(Follower* self) noexcept nogil:
+    """A speaker who has turned out to be like someone better known is that person."""
+    cdef Person* speaker = self.people
+    cdef Person* known
+    cdef int who
+    for who in range(1, PEOPLE):
+        known = self.people + who
+        if not known.heard.timbre.sums[WEIGHT] > speaker.heard.timbre.sums[WEIGHT] > 0:
+            continue
+        if timbre_likeness(&known.heard.timbre, &speaker.heard.timbre) > ALIKE_ODDS:
+            person_hear(known, &speaker.heard)
+            memset(speaker, 0, sizeof(Person))
+            bring_forward(self, who)
+            self.count = 0
+            return
+
+
 cdef void begin_run(Follower* self) noexcept nogil:
+    reunite(self)
     if self.count == RUNS:
         drop_runs(self, 1)
     cdef bint dismissed = self.gap == PAUSE_HOPS and self.count and is_brief(self.people)
@@ -112,7 +132,7 @@ cdef void begin_run(Follower* self) noexcept nogil:
     run.before = self.people[0]
     run.cost = TURN_COST + HASTY_COST * (1 - <float>self.gap / PAUSE_HOPS)
     if self.voiced >= SUNG_HOPS and not self.tone:
-        run.cost += HASTY_COST
+        run.cost += SUNG_COST
     if dismissed:
         run.cost = REVISION_COST
     self.count += 1

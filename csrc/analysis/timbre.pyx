@@ -18,9 +18,11 @@ cdef extern from "timbre.f32.h" nogil:
 cdef const float MIDDLE_OCTAVES = 7.5  # about which log2 of F0 takes the place of the point at 0 Hz
 # The network knows people partly by their microphone, which those who take turns may share.
 cdef const float OWN_SHARE = 0.6  # of the evidence that like traits give
-cdef const float HABIT_LEEWAY = 0.35  # octaves between two habits, beyond which they count against it
+cdef const float HABIT_LEEWAY = 0.35  # octaves between two habits, beyond which they tell apart
 cdef const float PER_HABIT_OCTAVE = 15  # ln of the odds
 cdef const float HABIT_WEIGHT = 5  # of frames, at which a habit counts by half
+# In some voices one trait swings widely from word to word, so it counts only as weight gathers.
+cdef const float MOST_MISFIT = 3, MISFIT_RISE = 0.5
 cdef const float MOST_RELIEF = 12  # nepers about the mean: beyond any voice's, and it stops NaN
 
 
@@ -36,7 +38,9 @@ cdef const float* layer(
     return weights + (inputs + 1) * outputs
 
 
-cdef void timbre_hear(Timbre* self, const float* envelope, int points, float octaves) noexcept nogil:
+cdef void timbre_hear(
+    Timbre* self, const float* envelope, int points, float octaves
+) noexcept nogil:
     """Add a voiced frame, of which so many points are usable."""
     cdef float[TIMBRE_POINTS] shape
     cdef float[FIRST_UNITS] first
@@ -62,6 +66,7 @@ cdef float timbre_likeness(const Timbre* known, const Timbre* heard) noexcept no
     cdef const float* stray = between + TRAITS
     cdef float[TRAITS] misfits, ratios
     cdef float trust, near, far, trait, off, ratio = 1
+    cdef float most = MOST_MISFIT + MISFIT_RISE * min(heard.sums[WEIGHT], known.sums[WEIGHT])
     cdef int i
     for i in range(TRAITS):
         trust = between[i] / (between[i] + stray[i] + ours)
@@ -69,7 +74,8 @@ cdef float timbre_likeness(const Timbre* known, const Timbre* heard) noexcept no
         near = far - trust * between[i]
         trait = heard.sums[i] * theirs
         off = trait - trust * known.sums[i] * ours
-        misfits[i], ratios[i] = off * off / near - trait * trait / far, far / near
+        misfits[i] = min(off * off / near - trait * trait / far, most)
+        ratios[i] = far / near
     for i in range(TRAITS):  # Apart, so that the loop above is done in vectors.
         ratio *= ratios[i]
     cdef float apart = fabsf(known.sums[HABIT] * ours - heard.sums[HABIT] * theirs) - HABIT_LEEWAY

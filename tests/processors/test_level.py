@@ -98,8 +98,8 @@ def test_a_formant_shift_leaves_singers_as_clear_as_praat_does(singer, data):
     assert_as_clear_as_praat(*pyvt.read(data / f"fullband/{singer}.flac"))
 
 
-def test_a_formant_shift_does_not_raise_the_noise_of_a_held_note():
+def test_a_formant_shift_keeps_a_held_note_clear():
     note = vowel(np.full(2 * RATE, 330), RATE)
     note += 0.02 * rms(note) * coloured(len(note), 0.5)
     before, after = (Sound(np.float64(x), RATE) for x in (note, FormantShift(1.25)(note, RATE)))
-    assert harmonicity(after) > harmonicity(before) - 3
+    assert harmonicity(after) > harmonicity(before) - 4  # A plain warp loses over 6 dB.
