@@ -12,7 +12,7 @@ from analysis.person cimport (
     person_forget_pitch, person_hear, person_likeness, person_misjudged, person_speaker,
     sample_add, sample_hops,
 )
-from analysis.timbre cimport WEIGHT, timbre_hear, timbre_likeness
+from analysis.timbre cimport WEIGHT, timbre_hear
 from analysis.tone cimport steadiness_hear
 from base.rows cimport clamp
 
@@ -28,7 +28,6 @@ cdef const float TURN_COST = 4, HASTY_COST = 10  # of a turn, and more without a
 cdef const float SUNG_COST = 6  # more after a sung phrase
 cdef const float RETURN_GAIN = 1  # for someone who has spoken before
 cdef const float REVISION_COST = 2  # of giving a whole turn to someone else
-cdef const float ALIKE_ODDS = 2  # ln of those at which two people are one
 cdef const float MOST_ODDS = 0.25  # ln of those that a hop can give: creak is brief, but strange
 
 cdef enum:  # who may have spoken, beside the other `people`
@@ -111,7 +110,7 @@ cdef void reunite(Follower* self) noexcept nogil:
         known = self.people + who
         if not known.heard.timbre.sums[WEIGHT] > speaker.heard.timbre.sums[WEIGHT] > 0:
             continue
-        if timbre_likeness(&known.heard.timbre, &speaker.heard.timbre) > ALIKE_ODDS:
+        if person_likeness(known, &speaker.heard) > 0:
             person_hear(known, &speaker.heard)
             memset(speaker, 0, sizeof(Person))
             bring_forward(self, who)
