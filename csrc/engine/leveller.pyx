@@ -11,8 +11,8 @@ from base.tape cimport tape_at
 
 cdef const float MOST_GAIN = 16  # either way: a sung fundamental can lose 20 dB to a warp
 cdef const float SILENCE = 1e-30  # a hop's energy, so that the gain returns to 1
-# A hop's decay of the energies: 50 ms, or 500 for a mapping, which sets each sound's level itself.
-cdef const float MEMORY = 0.9, EXACT_MEMORY = 0.99
+# A hop's decay of the energies: 50 ms, or 170 for a mapping, which sets each sound's level itself.
+cdef const float MEMORY = 0.9, EXACT_MEMORY = 0.97
 cdef const float FORGOTTEN = 1e4  # energy ratio, 40 dB: what was that much louder counts no more
 # A gain that lags is biased, which a second one makes up, over a second.
 cdef const float TRIM_MEMORY = 0.995, MOST_TRIM = 1.2
