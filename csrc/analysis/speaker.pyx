@@ -50,8 +50,9 @@ cdef void follower_rewind(Follower* self) noexcept nogil:
         bring_forward(self, STRANGER)
         self.people[0] = self.first
     for i in range(PEOPLE):
-        if self.people[i].heard.weight and not (i and is_brief(self.people + i)):
-            self.people[i].settled = True
+        if i and is_brief(self.people + i):  # Heard twice, it would pass for somebody.
+            memset(self.people + i, 0, sizeof(Person))
+        self.people[i].settled = self.people[i].heard.weight != 0
     self.count = self.voiced = self.gap = self.tone = 0
     memset(&self.steadiness, 0, sizeof(Steadiness))
     report(self)
