@@ -1,8 +1,10 @@
 """Tells pauses from speech, by a frame's height: how far it is above the background in any zone.
 
 It is a gate. Voicing above the background opens it, and consonants pass while it is held open.
-Unvoiced sound opens it only by outlasting a breath, as a whisper does.
+Unvoiced sound opens it only by outlasting a breath, as a whisper does. Until then it may be either.
 """
+
+from libc.math cimport fabsf
 
 from analysis.envelope cimport ENVELOPE_DELAY
 from base.rows cimport clamp, row_sum
@@ -17,17 +19,22 @@ cdef const float OPENING_SCORE = 8  # two hops of a vowel: a breath or a click m
 cdef const int NOTE_HOPS = 50  # of voicing that count however faint: rumble's is briefer
 cdef const float WHISPER_HEIGHT = 2.3  # from which an unvoiced hop scores 2, and doesn't lose 1
 cdef const int WHISPER_SCORE = 240, MOST_SCORE = 400  # that opens the gate: 0.6 s, beyond a breath
+cdef const int RECENT_HOPS = 20  # the time constant of the mean from which sound swings
+cdef const float SWING_HEIGHT = 1.2  # the height that a swing counts for
 cdef const float NOISE_HEIGHT = 0.6  # that steady noise reaches. At twice that, a consonant passes.
+cdef const float STIR_HEIGHT = 1  # that a fluttering fan reaches. Twice that isn't the room.
 cdef const int OPENING = 10  # hops of holding that a hop of speech earns
 cdef const int HOLD_HOPS = 60  # the most: a cluster of consonants
 cdef const int FADE_HOPS = 10  # over which the gate closes
 
 
-cdef float background_hear(
+cdef Pause background_hear(
     Background* self, const float* envelope, int points, float f0
 ) noexcept nogil:
-    """Take the next frame, and say from 0 to 1 how surely it is a pause."""
-    cdef float height = follow(self, envelope, points, f0)
+    """Take the next frame."""
+    cdef float swing = 0, height = follow(self, envelope, points, f0, &swing)
+    # Sound that starts a recording has no height until it first dips, but it swings.
+    cdef float stirs = clamp(max(height, SWING_HEIGHT * swing) / STIR_HEIGHT - 1, 0, 1)
     cdef bint speaks
     if self.held > HOLD_HOPS // 2 and (f0 or self.whispered > WHISPER_SCORE):
         height *= 2  # It takes less to keep the gate open.
@@ -43,12 +50,15 @@ cdef float background_hear(
         self.whispered = <int>clamp(self.whispered, 0, MOST_SCORE)
         speaks = self.whispered > WHISPER_SCORE
     self.held = <int>clamp(self.held + (OPENING if speaks else -1), 0, HOLD_HOPS)
-    cdef float above = 1 if f0 else clamp(height / NOISE_HEIGHT - 1, 0, 1)
-    return 1 - above * min(self.held, FADE_HOPS) / FADE_HOPS
+    cdef float speech = 1 if f0 else clamp(height / NOISE_HEIGHT - 1, 0, 1)
+    speech *= min(self.held, FADE_HOPS) / <float>FADE_HOPS
+    return Pause(1 - speech, 1 - max(speech, stirs))
 
 
-cdef float follow(Background* self, const float* envelope, int points, float f0) noexcept nogil:
-    """Update the levels, and return the frame's height."""
+cdef float follow(
+    Background* self, const float* envelope, int points, float f0, float* swing
+) noexcept nogil:
+    """Update the levels, set how far any zone is from its recent mean, and return the height."""
     cdef int zone, width = points // ZONES
     cdef float above, height = 0, loudest = DIGITAL_SILENCE
     cdef float now[ZONES]
@@ -58,8 +68,11 @@ cdef float follow(Background* self, const float* envelope, int points, float f0)
     if loudest == DIGITAL_SILENCE:
         self.audible = self.learnt = 0
     if self.audible < 2 * ENVELOPE_DELAY:  # The window is still filling.
-        self.audible += 1
+        self.audible, self.recent = self.audible + 1, now
         return 0
+    for zone in range(ZONES):
+        swing[0] = max(swing[0], fabsf(now[zone] - self.recent[zone]))
+        self.recent[zone] += (now[zone] - self.recent[zone]) / RECENT_HOPS
     if not f0:
         self.learnt = min(self.learnt + 1, RISE_HOPS)
     for zone in range(ZONES if self.learnt else 0):

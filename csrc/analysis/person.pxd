@@ -16,12 +16,14 @@ cdef struct Person:  # zeros make a stranger
     Sample heard  # whose `octaves` is their usual pitch
     float lately  # their pitch over the last second of voicing
     bint settled
+    bint doubted  # they have been taken for a noise, which is done only once
 
 
 cdef extern nogil:
     void sample_add(Sample* self, const Sample* other) noexcept
     Speaker person_speaker(const Person* self) noexcept
     void person_hear(Person* self, const Sample* run) noexcept
+    bint person_is_known(const Person* self) noexcept
     void person_forget_pitch(Person* self) noexcept
     float person_likeness(const Person* self, const Sample* heard) noexcept
     float person_misjudged(const Person* self, const Sample* heard) noexcept

@@ -12,14 +12,16 @@ from base.rows cimport clamp, row_add
 cdef const float SETTLED_HOPS = 400  # two seconds, or about a sentence
 cdef const float MEMORY_HOPS = 4000, LATELY_HOPS = 200
 cdef const float CREEP = 4e-5  # a hop: 10 cents a second
-cdef const float EXCURSION_CREEP = 0.15  # the share of that during one, so that a bad start heals
+cdef const float EXCURSION_CREEP = 0.15  # the share of that during one
+cdef const float HEALING_CREEP = 4  # times that, if recent speech suits the timbre far better
 cdef const float EXCURSION = 0.2  # from the usual pitch, for a second
 cdef const float WARY_HOPS = 100  # heard, at which a rise is half suspected of being one
 cdef const float MOOD = 0.1  # the deviation of a sentence's pitch
 cdef const float INTONATION = 0.22, SYLLABLE_HOPS = 30  # that of a syllable's, and its length
 cdef const float EXCITED = 0.2, EXCITED_RISE = 0.25, EXCITED_SPREAD = 0.6  # a share of speech
 cdef const float HABIT_ERROR = 0.3  # the deviation of a usual pitch from what timbre suggests
-cdef const float FAR = 0.5  # from the usual pitch: it may have been a laugh's, or creak's
+cdef const float FAR = 0.55  # from the usual pitch: it may have been a laugh's, or creak's
+cdef const float LAUGH = 0.4  # above what timbre suggests
 cdef const float DOUBT_RATE = 0.4  # ln of the odds of that, for each hop and octave beyond
 
 
@@ -33,6 +35,10 @@ cdef void sample_add(Sample* self, const Sample* other) noexcept nogil:
 
 cdef Speaker person_speaker(const Person* self) noexcept nogil:
     return Speaker(self.heard.octaves, SETTLED_HOPS if self.settled else sample_hops(&self.heard))
+
+
+cdef inline float habit(const Timbre* timbre) noexcept nogil:
+    return timbre.sums[HABIT] / timbre.sums[WEIGHT]
 
 
 cdef inline float scatter(float hops) noexcept nogil:
@@ -49,16 +55,28 @@ cdef void person_hear(Person* self, const Sample* run) noexcept nogil:
     heard.squares *= kept
     sample_add(heard, run)
     self.lately += (run.octaves - self.lately) * hops / (hops + min(known, LATELY_HOPS) + 1e-9)
-    cdef float move = heard.octaves - usual, rise = max(run.octaves - usual, 0)
+    cdef float fitting = habit(&heard.timbre) if heard.timbre.sums[WEIGHT] else usual
+    cdef float move = heard.octaves - usual
+    cdef float rise = max(run.octaves - max(usual, fitting - MOOD), 0)
     if self.settled:
         most = CREEP * hops
-        most *= EXCURSION_CREEP if fabsf(self.lately - usual) > EXCURSION else 1
+        if fabsf(usual - fitting) > fabsf(self.lately - fitting) + EXCURSION:
+            most *= HEALING_CREEP
+        elif fabsf(self.lately - usual) > EXCURSION:
+            most *= EXCURSION_CREEP
         move = clamp(move, -most, most)
     else:  # The more is known, the less a rise counts.
         rise *= known / (known + WARY_HOPS) / EXCURSION
         move /= 1 + rise * rise * rise * rise
     heard.octaves = usual + move
     self.settled |= sample_hops(heard) >= SETTLED_HOPS
+
+
+cdef bint person_is_known(const Person* self) noexcept nogil:
+    """Whether their usual pitch is settled, and isn't more like a laugh's."""
+    cdef const Timbre* timbre = &self.heard.timbre
+    cdef bint high = timbre.sums[WEIGHT] and self.heard.octaves > habit(timbre) + LAUGH
+    return self.settled and not high
 
 
 cdef void person_forget_pitch(Person* self) noexcept nogil:
@@ -73,10 +91,6 @@ cdef float chance(float off, float variance) noexcept nogil:
     """Of speech that is so far above a usual pitch, calm or not. It is never 0."""
     cdef float excited = density(off - EXCITED_RISE, EXCITED_SPREAD * EXCITED_SPREAD)
     return (1 - EXCITED) * density(off, variance) + EXCITED * excited + <float>1e-3
-
-
-cdef inline float habit(const Timbre* timbre) noexcept nogil:
-    return timbre.sums[HABIT] / timbre.sums[WEIGHT]
 
 
 cdef float person_likeness(const Person* self, const Sample* heard) noexcept nogil:

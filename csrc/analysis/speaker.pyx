@@ -22,6 +22,8 @@ cdef const int PAUSE_HOPS = 60  # of a gap that is no longer just a consonant
 cdef const int BRIEF_HOPS = 130  # of voicing in all, under which it may have been nobody
 cdef const int JUDGING_HOPS = 8  # between trials
 cdef const float LOUDNESS_POWER = 0.6  # of a hop's amplitude, for its weight: loud ones are high
+cdef const float LOW_OCTAVES = 6.4  # 85 Hz, under which voicing is mostly creak or rumble
+cdef const float PER_LOW_OCTAVE = 8  # nepers by which it counts as fainter
 cdef const float OTHER_TONE = 0.7  # octaves from the last ones, at which a tone starts afresh
 # Costs are minus ln of the odds.
 cdef const float TURN_COST = 4, HASTY_COST = 10  # of a turn, and more without a pause before it
@@ -75,7 +77,7 @@ cdef void follower_hear(
     self.voiced += self.voiced < SUNG_HOPS
     cdef bint spoken = self.voiced <= SPOKEN_HOPS
     cdef float octaves = log2f(f0) if spoken else run.sample.octaves
-    add_frame(&run.sample, octaves, loudness)
+    add_frame(&run.sample, octaves, loudness - PER_LOW_OCTAVE * max(LOW_OCTAVES - octaves, 0))
     if envelope and spoken:
         timbre_hear(&run.sample.timbre, envelope, points, octaves)
     person[0] = run.before
@@ -124,7 +126,9 @@ cdef void begin_run(Follower* self) noexcept nogil:
     if self.count == RUNS:
         drop_runs(self, 1)
     cdef bint dismissed = self.gap == PAUSE_HOPS and self.count and is_brief(self.people)
+    dismissed &= not self.people[0].doubted
     if dismissed:  # It may have been a ringtone or a cough. If not, a trial soon finds so.
+        self.people[0].doubted = True
         bring_forward(self, 1 if self.people[1].heard.weight else STRANGER)
         self.count = 0
     cdef Run* run = self.runs + self.count
@@ -181,11 +185,11 @@ cdef void hand_over(Follower* self, int start, int who) noexcept nogil:
     cdef int i
     drop_runs(self, start)
     person[0] = self.runs[0].before
-    if not is_brief(person) and not self.first.heard.weight:
-        self.first = person[0]
     if who == SAME:
         person_forget_pitch(person)
     else:
+        if not is_brief(person) and not self.first.heard.weight:
+            self.first = person[0]
         bring_forward(self, who)
     self.runs[0].cost = REVISION_COST
     for i in range(self.count):

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from analysis.background cimport Background
+from analysis.background cimport Background, Pause
 from analysis.envelope cimport Meter
 from analysis.grid cimport MOST_POINTS
 from analysis.intake cimport Intake
@@ -21,7 +21,7 @@ cdef struct Heard:  # what is known of a frame
     float f0
     bint tone  # a machine's, as far as is known yet
     int voiced  # hops for which its run of voicing has gone on, counted to a second or more
-    float pause  # from 0 to 1: how surely it is only background
+    Pause pause
     Speaker speaker  # up to this frame
     float envelope[MOST_POINTS]
 

@@ -16,6 +16,7 @@ cdef const float MEMORY = 0.9, EXACT_MEMORY = 0.97
 cdef const float FORGOTTEN = 1e4  # energy ratio, 40 dB: what was that much louder counts no more
 # A gain that lags is biased, which a second one makes up, over a second.
 cdef const float TRIM_MEMORY = 0.995, MOST_TRIM = 1.2
+cdef const float TRIM_FORGOTTEN = 60  # the ratio of the two energies after a short pause
 
 
 cdef void leveller_reset(Leveller* self) noexcept nogil:
@@ -42,7 +43,7 @@ cdef void leveller_apply(
     self.heard = memory * self.heard + heard
     self.made = memory * self.made + made
     cdef float gain = clamp(sqrtf(self.heard / self.made), 1 / MOST_GAIN, MOST_GAIN)
-    memory = min(TRIM_MEMORY, FORGOTTEN * self.heard / (self.owed + SILENCE))
+    memory = min(TRIM_MEMORY, TRIM_FORGOTTEN * self.heard / (self.owed + SILENCE))
     self.owed = memory * self.owed + heard
     self.paid = memory * self.paid + gain * gain * made
     gain *= 1 + exactness * (clamp(sqrtf(self.owed / self.paid), 1 / MOST_TRIM, MOST_TRIM) - 1)

@@ -71,7 +71,7 @@ cdef Slot* reshaped(Reshaper* self, int64_t index) noexcept nogil:
         row_add(slot.change, heard.envelope, -1, MOST_POINTS)
         slot.breath, slot.exactness = frame.breath, frame.exactness
         slot.f0, slot.echo = frame.f0, frame.echo
-        slot.pause = frame.pause * frame.exactness
+        slot.pause = frame.pause.likely * frame.exactness
         slot.index, slot.tuning = index, self.tuning
     return slot
 

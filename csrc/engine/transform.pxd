@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t
 
+from analysis.background cimport Pause
 from analysis.person cimport Speaker
 from base.control cimport MOST_PARAMETERS, Control
 from base.reader cimport Reader
@@ -11,7 +12,7 @@ cdef struct Frame:
     float f0  # Hz; 0 is unvoiced
     bint tone  # a machine's, as far as is known yet
     int voiced  # hops for which its run of voicing has gone on
-    float pause  # from 0 to 1: how surely it is only background
+    Pause pause
     Speaker speaker
     float breath  # the share of the power that noise is to carry, from 0 to 1
     float exactness  # from 0 to 1: how far the filter is also to undo what overlap-add changed
@@ -42,6 +43,7 @@ cdef struct Transform:
 
 
 cdef extern nogil:
+    void change_speech(Frame* frame, float* change, float amount, int points) noexcept
     double read_pitch(Reader* reader) noexcept
     void cascade_calibrate(Transform* first, Transform* transform, double speaker_hz) noexcept
     bint cascade_follows(const Transform* first) noexcept

@@ -10,10 +10,20 @@ from analysis.pitch cimport MAX_F0_HZ, MIN_F0_HZ
 from base.control cimport control_at
 from base.reader cimport read_number, require
 from base.realtime cimport load_number
-from base.rows cimport clamp
+from base.rows cimport clamp, row_add
 
 cdef const float MOST_OCTAVES = 16.6  # above 1 Hz: a cascade's shifts could compound to infinity
+cdef const float RUMBLE_POINTS = 6  # to 250 Hz: a gain that moved there would spread it upwards
 cdef const float CERTAIN = 1e9  # hops of voicing that a calibration counts for
+
+
+cdef void change_speech(Frame* frame, float* change, float amount, int points) noexcept nogil:
+    """Add to the envelope, but raise nothing in a pause, and leave the bare room as it is."""
+    cdef float speech = 1 - frame.pause.likely, stir = frame.pause.likely - frame.pause.bare
+    cdef int i
+    for i in range(points if frame.pause.likely else 0):
+        change[i] *= speech + (change[i] < 0) * stir * clamp(i / RUMBLE_POINTS - 1, 0, 1)
+    row_add(frame.envelope, change, amount, points)
 
 
 cdef double read_pitch(Reader* reader) noexcept nogil:

@@ -3,6 +3,7 @@
 It stops at the end of a step, so where the recording's blocks are cut changes nothing.
 """
 
+from analysis.person cimport person_is_known
 from analysis.speaker cimport follower_rewind
 from engine.engine cimport Engine
 from graph.stream cimport stream_reset, stream_run
@@ -14,7 +15,7 @@ cdef const int MOST_SECONDS = 30  # which the caller has to keep, to play them a
 cdef bint has_heard_enough(const Stream* stream) noexcept nogil:
     cdef const Engine* engine = stream.engines
     while engine:
-        if engine.rehearses and not engine.analyser.follower.people[0].settled:
+        if engine.rehearses and not person_is_known(engine.analyser.follower.people):
             return stream.time >= MOST_SECONDS * stream.face.sample_rate
         engine = engine.next
     return True

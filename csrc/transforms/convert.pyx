@@ -3,7 +3,7 @@
 Its value is the amount, and its settings are a voice's block: see docs/voice-format.md.
 """
 
-from libc.math cimport M_LN2, exp2f, log2f
+from libc.math cimport INFINITY, M_LN2, exp2f, fabsf, log2f
 from libc.stdint cimport INT64_MIN, int64_t
 from libc.string cimport memcpy
 
@@ -12,8 +12,8 @@ from analysis.person cimport Speaker
 from base.arena cimport arena_take
 from base.header cimport PYVT_NEWER, PYVT_OFFLINE_ONLY
 from base.reader cimport read_int, read_number, read_version, refuse
-from base.rows cimport clamp, row_add, row_sum
-from engine.transform cimport Frame, insist
+from base.rows cimport clamp, row_sum
+from engine.transform cimport Frame, change_speech, insist
 from transforms.gmm_mapping cimport gmm_model_read
 from transforms.lsp_mapping cimport lsp_model_read
 from transforms.model cimport Mapping, Model, PitchLine, line_shift, pitch_line
@@ -29,6 +29,10 @@ cdef const float MOST_AIR_BOOST = 0.5  # nepers: training says nothing of that b
 cdef const float UNDERTONE_CUT = 1.5  # nepers, 13 dB
 cdef const float UNDERTONE_EDGE = 0.9  # the share of F0 at which the cut starts
 cdef const float UNDERTONE_SLOPE = 0.3  # the share of F0 over which it sets in
+# A high note's fundamental may fall between the formants, and the note then seem an octave higher.
+cdef const float HIGH_F0_HZ = 320  # above nearly all speech
+cdef const float MOST_DIP = 0.7, MOST_LACK = 3  # nepers under the second harmonic; made up at most
+cdef const float HARMONIC_REACH = 0.15  # the share of F0 within which a harmonic is looked for
 
 
 cdef struct Convert:
@@ -110,6 +114,22 @@ cdef const float* predicted_change(Convert* self, Frame* frame) noexcept nogil:
     return change
 
 
+cdef void keep_fundamental(
+    const Convert* self, const Frame* frame, float* change, float f0
+) noexcept nogil:
+    cdef const float* hz = grid().hz
+    cdef float[2] levels = [-INFINITY, -INFINITY]  # that are wanted about the first two harmonics
+    cdef int i, harmonic
+    for i in range(self.band):
+        harmonic = <int>(hz[i] / f0 + 0.5)
+        if 1 <= harmonic <= 2 and fabsf(hz[i] / f0 - harmonic) < HARMONIC_REACH:
+            levels[harmonic - 1] = max(levels[harmonic - 1], frame.envelope[i] + change[i])
+    cdef float lack = clamp(levels[1] - levels[0] - MOST_DIP, 0, MOST_LACK)
+    lack *= min(f0 / HIGH_F0_HZ - 1, HARMONIC_REACH) / HARMONIC_REACH
+    for i in range(self.band if lack else 0):
+        change[i] += lack * clamp(2 - 4 * fabsf(hz[i] / f0 - 1.1), 0, 1)
+
+
 cdef void reshape(Transform* transform, const double* values, Frame* frame) noexcept nogil:
     cdef Convert* self = <Convert*>transform
     cdef const float* hz = grid().hz
@@ -123,9 +143,11 @@ cdef void reshape(Transform* transform, const double* values, Frame* frame) noex
         if hz[i] >= UNDERTONE_EDGE * f0:
             break
         change[i] -= UNDERTONE_CUT * clamp((UNDERTONE_EDGE - hz[i] / f0) / UNDERTONE_SLOPE, 0, 1)
+    if f0 > HIGH_F0_HZ:
+        keep_fundamental(self, frame, change, f0)
     cdef float edge = row_sum(&change[self.band - EDGE_POINTS], EDGE_POINTS) / EDGE_POINTS
     edge = min(edge, MOST_AIR_BOOST)
     for i in range(self.band, self.points):
         change[i] = change[i - 1] + EDGE_RATE * (edge - change[i - 1])
-    row_add(frame.envelope, change, amount * (1 - frame.pause), self.points)
+    change_speech(frame, change, amount, self.points)
     insist(frame, amount)

@@ -83,6 +83,7 @@ cdef float shift(
 cdef void reshape(Transform* transform, const double* values, Frame* frame) noexcept nogil:
     cdef GenderShift* self = <GenderShift*>transform
     cdef float share = min(distance(self, &frame.speaker) / FULL_TRACT_OCTAVES, 1)
-    share = floorf(share * SHARE_STEPS) / SHARE_STEPS * values[0] * (1 - frame.pause)
-    warping_scale(&self.warping, frame, exp2f(self.direction * TRACT_OCTAVES * share))
+    share = floorf(share * SHARE_STEPS) / SHARE_STEPS * values[0]
+    if frame.pause.bare < 1:
+        warping_scale(&self.warping, frame, exp2f(self.direction * TRACT_OCTAVES * share))
     insist(frame, values[0])

@@ -6,6 +6,7 @@ from libc.string cimport memcpy
 from analysis.grid cimport FORMANT_REACH, grid, grid_points, sharpen
 from base.arena cimport arena_take
 from base.rows cimport clamp, row_add
+from engine.transform cimport change_speech
 from kernels.dfw cimport interpolate, warp_places
 
 # Averaging over the harmonic spacing blurs formants, so a plain warp would leave a trace of the old
@@ -50,7 +51,10 @@ cdef void warping_warp(const Warping* self, Frame* frame, float sharpening) noex
     interpolate(before, after, self.points)
     sharpen(after, self.points, FORMANT_REACH, 0, sharpening * CONTRAST)
     row_add(after, before, -1, self.points)
-    row_add(frame.envelope, after, 1, self.points)
+    if self.transform.exact:
+        change_speech(frame, after, 1, self.points)
+    else:
+        row_add(frame.envelope, after, 1, self.points)
     cdef float onset = clamp((frame.voiced - ONSET_HOPS) / (2 * ONSET_HOPS), 0, 1)
     frame.echo = max(frame.echo, ECHO * sharpening * onset)
 
