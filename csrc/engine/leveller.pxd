@@ -6,7 +6,8 @@ from engine.filter cimport Filter
 
 cdef struct Leveller:
     float heard, made  # the recent energy that went into the filter, and that came out
-    float owed, paid  # the energy that went in over seconds, and that came out with the quick gain
+    float paid  # what came out, with the gain of their ratio
+    float peak  # of a hop's energy
     float gain  # at the end of the last hop
 
 

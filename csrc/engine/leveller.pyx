@@ -9,14 +9,14 @@ from libc.math cimport sqrtf
 from base.rows cimport clamp, row_dot, row_scale_line
 from base.tape cimport tape_at
 
-cdef const float MOST_GAIN = 16  # either way: a sung fundamental can lose 20 dB to a warp
+cdef const float MOST_GAIN = 32  # either way: a mapping can take 25 dB from telephone speech
 cdef const float SILENCE = 1e-30  # a hop's energy, so that the gain returns to 1
-# A hop's decay of the energies: 50 ms, or 170 for a mapping, which sets each sound's level itself.
-cdef const float MEMORY = 0.9, EXACT_MEMORY = 0.97
-cdef const float FORGOTTEN = 1e4  # energy ratio, 40 dB: what was that much louder counts no more
-# A gain that lags is biased, which a second one makes up, over a second.
-cdef const float TRIM_MEMORY = 0.995, MOST_TRIM = 1.2
-cdef const float TRIM_FORGOTTEN = 60  # the ratio of the two energies after a short pause
+# A hop's decay of the energies: 50 ms, or a second for a mapping, which sets each sound's level.
+cdef const float MEMORY = 0.9, EXACT_MEMORY = 0.995
+cdef const float PEAK_MEMORY = 0.97  # 26 dB a second
+cdef const float MOST_PEAKS = 2000  # of energy that is remembered: what was far louder soon goes
+cdef const float DOUBT_PEAKS = 0.5  # added to both energies: at an onset the filter is filling
+cdef const float MOST_TRIM = 1.3  # of a second gain, which makes up for the lag of the first
 
 
 cdef void leveller_reset(Leveller* self) noexcept nogil:
@@ -31,6 +31,10 @@ cdef float hop_energy(const float* rows, int stride, int channels, int hop) noex
     return energy
 
 
+cdef inline float balance(float wanted, float energy, float most) noexcept nogil:
+    return clamp(sqrtf(wanted / energy), 1 / most, most)
+
+
 cdef void leveller_apply(
     Leveller* self, Filter* voice, const Tape* source, int64_t start, float exactness, float pause
 ) noexcept nogil:
@@ -38,15 +42,15 @@ cdef void leveller_apply(
     cdef int channel, channels = source.channels, hop = voice.hop
     cdef float heard = hop_energy(tape_at(source, 0, start), source.stride, channels, hop)
     cdef float made = hop_energy(voice.sums, voice.stride, channels, hop)
+    self.peak = max(PEAK_MEMORY * self.peak, heard, made)
     cdef float memory = MEMORY + exactness * (EXACT_MEMORY - MEMORY)
-    memory = min(memory, FORGOTTEN * max(heard, made) / (self.heard + SILENCE))
+    memory = min(memory, MOST_PEAKS * self.peak / (self.heard + SILENCE))
     self.heard = memory * self.heard + heard
     self.made = memory * self.made + made
-    cdef float gain = clamp(sqrtf(self.heard / self.made), 1 / MOST_GAIN, MOST_GAIN)
-    memory = min(TRIM_MEMORY, TRIM_FORGOTTEN * self.heard / (self.owed + SILENCE))
-    self.owed = memory * self.owed + heard
+    cdef float doubt = exactness * DOUBT_PEAKS * self.peak
+    cdef float gain = balance(self.heard + doubt, self.made + doubt, MOST_GAIN)
     self.paid = memory * self.paid + gain * gain * made
-    gain *= 1 + exactness * (clamp(sqrtf(self.owed / self.paid), 1 / MOST_TRIM, MOST_TRIM) - 1)
+    gain *= 1 + exactness * (balance(self.heard + doubt, self.paid + doubt, MOST_TRIM) - 1)
     gain += pause * (1 - gain)
     for channel in range(channels):
         row_scale_line(
