@@ -25,6 +25,7 @@ cdef const float NOISE_HEIGHT = 0.6  # that steady noise reaches. At twice that,
 cdef const float STIR_HEIGHT = 1  # that a fluttering fan reaches. Twice that isn't the room.
 cdef const int OPENING = 10  # hops of holding that a hop of speech earns
 cdef const int HOLD_HOPS = 60  # the most: a cluster of consonants
+cdef const int TAIL_HOPS = 22  # after speech, in which the faintest sound is part of it: a closure
 cdef const int FADE_HOPS = 10  # over which the gate closes
 
 
@@ -51,6 +52,7 @@ cdef Pause background_hear(
         speaks = self.whispered > WHISPER_SCORE
     self.held = <int>clamp(self.held + (OPENING if speaks else -1), 0, HOLD_HOPS)
     cdef float speech = 1 if f0 else clamp(height / NOISE_HEIGHT - 1, 0, 1)
+    speech = max(speech, clamp((self.held - HOLD_HOPS + TAIL_HOPS) / <float>FADE_HOPS, 0, 1))
     speech *= min(self.held, FADE_HOPS) / <float>FADE_HOPS
     return Pause(1 - speech, 1 - max(speech, stirs))
 

@@ -81,6 +81,16 @@ def test_the_room_before_real_speech_is_not_raised(name, latency_ms, data, voice
     assert rise_db(audio[:loud], made[:loud], rate) < 1
 
 
+@pytest.mark.parametrize("latency_ms", [None, 20])
+@pytest.mark.parametrize("seconds", [0.4, 3])
+def test_a_whisper_does_not_pass_for_a_pause(seconds, latency_ms, voice, sentence):
+    whisper = np.pad(Whisper()(sentence.alice, RATE)[3200:][: int(seconds * RATE)], (RATE, 0))
+    audio = whisper + 1e-4 * coloured(len(whisper), 0)
+    made = processed(Convert(voice), audio, RATE, latency_ms)
+    heard, changed = ((x.reshape(-1, 320) ** 2).sum(axis=1) for x in (audio, made - audio))
+    assert heard[changed < 0.03 * heard].sum() < 0.1 * heard.sum()
+
+
 def harmonicity(sound):
     values = sound.to_harmonicity_cc().values
     return values[values > -200].mean()

@@ -166,3 +166,13 @@ def test_convert_rises_with_its_input_and_keeps_sung_intervals(stored, voice):
     steps = 12 * np.diff(np.log2([np.median(voiced(f0_of(x, RATE, 45, 1200))) for x in made]))
     assert steps.min() > 0
     assert steps[-3:] == pytest.approx(2, abs=0.1)
+
+
+@pytest.mark.parametrize("hz", [380, 400, 450, 600])
+def test_a_converted_high_note_keeps_its_fundamental(hz, alice, bob):
+    voice = pyvt.train(sorted(bob.iterdir())[:6], sorted(alice.iterdir())[:6])
+    made = pyvt.Convert(voice)(vowel(np.full(RATE, hz), RATE), RATE)[RATE // 4 :]
+    f0 = np.median(voiced(f0_of(made, RATE, 200, 1500)))
+    frequencies, power = periodogram(made, RATE, "hann")
+    first, second = (power[abs(frequencies / f0 - k) < 0.1].sum() for k in (1, 2))
+    assert first > second / 50

@@ -6,6 +6,7 @@ import pytest
 import pyvt
 from pyvt import Convert, GenderShift, PitchShift
 from tests.analysis.rooms import processed, rms
+from tests.processors.signals import vowel
 from tests.processors.test_voice import f0_of
 
 RATE = 16_000
@@ -78,6 +79,15 @@ def test_a_beep_amid_speech_is_passed_over(name, latency_ms, talk):
         played(MOVE, [first, level * BEEPS["1 kHz"], then], latency_ms)[2] for level in (0, 0.9)
     )
     assert abs(np.nanmedian(shifts(plain, beeped)[:100])) < 50
+
+
+def test_rumble_that_runs_into_the_first_word_is_not_the_speaker(name, latency_ms, talk):
+    speech = talk(name, 0)
+    speech = speech[160 * np.flatnonzero(f0_of(speech))[0] :]
+    rumble = vowel(np.linspace(54, 69, 2400), RATE)
+    rumble *= rms(speech) / rms(rumble)
+    [plain], [after] = (played(MOVE, [np.append(k * rumble, speech)], latency_ms) for k in (0, 1))
+    assert abs(np.nanmedian(shifts(plain, after)[-150:])) < 100
 
 
 @pytest.mark.parametrize("semitones", [5, 10])
