@@ -31,6 +31,7 @@ cdef const float SUNG_COST = 6  # more after a sung phrase
 cdef const float RETURN_GAIN = 1  # for someone who has spoken before
 cdef const float REVISION_COST = 2  # of giving a whole turn to someone else
 cdef const float MOST_ODDS = 0.25  # ln of those that a hop can give: creak is brief, but strange
+cdef const float FAINT_RATIO = 1.5  # of weights, 6 dB, from which a hop gives less
 
 cdef enum:  # who may have spoken, beside the other `people`
     SAME = 0
@@ -152,6 +153,14 @@ cdef void take_back(Follower* self) noexcept nogil:
         person_forget_pitch(&self.toned.before)
 
 
+cdef float telling_hops(const Sample* since, const Sample* before) noexcept nogil:
+    """Hops that are far fainter than the speaker's count for less."""
+    cdef float hops = sample_hops(since)
+    if not before.squares:
+        return hops
+    return clamp(FAINT_RATIO * since.weight * before.weight / before.squares, hops / 3, hops)
+
+
 cdef void judge(Follower* self) noexcept nogil:
     cdef Sample since
     cdef const Run* run
@@ -161,7 +170,7 @@ cdef void judge(Follower* self) noexcept nogil:
     for i in range(self.count - 1, -1, -1):
         run = self.runs + i
         sample_add(&since, &run.sample)
-        if MOST_ODDS * sample_hops(&since) < run.cost:
+        if MOST_ODDS * telling_hops(&since, &run.before.heard) < run.cost:
             continue
         own = person_likeness(&run.before, &since)
         for who in range(PEOPLE + 1):
