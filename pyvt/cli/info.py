@@ -18,11 +18,13 @@ from pyvt.io.paths import STDIN, open_file, path_or
 from pyvt.io.readers.opening import opener
 from pyvt.kernels import SIMD_LEVEL, SIMD_LEVELS
 
+_HEAD_BYTES = 64  # that hold the name of a zip's first member, or our JSON's format
+
 
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1)
 def info(files: tuple[str, ...]) -> int:
-    """Describe voices, presets, audio files or this installation.
+    """Describe voices, presets, speakers, audio files or this installation.
 
     \b
     Example:
@@ -58,12 +60,16 @@ def _describe(path: Path) -> Iterator[str]:
     start = b""
     if path != STDIN:
         with file_errors("read", path), open_file(path) as file:
-            start = file.read(1)
-    if (start and is_voice(path)) or path.suffix.lower() == ".pyvt":
+            start = file.read(_HEAD_BYTES)
+    if start and is_voice(path) and b"chain.bin" in start:
+        yield f"{path}: an export, for the C library"
+    elif b'"pyvt-speaker"' in start:
+        yield f"{path}: a speaker, at {pyvt.Speaker.load(path).pitch_hz:g} Hz"
+    elif (start and is_voice(path)) or path.suffix.lower() == ".pyvt":
         voice = pyvt.Voice.load(path)
         yield f"{path}: a voice, method {voice.method}"
         yield from (f"  {line}" for line in str(voice.report).splitlines())
-    elif start == b"{" or path.suffix.lower() == ".json":
+    elif start.startswith(b"{") or path.suffix.lower() == ".json":
         yield f"{path}: a preset, {pyvt.load_preset(path)!r}"
     else:
         with opener(path) as open_input, open_input() as audio:

@@ -64,3 +64,12 @@ def test_a_mistake_is_named_and_harms_no_file(arguments, message, cli, sentence,
     assert result.status
     assert message in result.err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_info_knows_exports_and_speakers(cli):
+    pyvt.export(PitchShift(3), "up.pyvtx")
+    pyvt.Speaker(118.5).save("me.json")
+    result = cli("info", "up.pyvtx", "me.json")
+    assert not result.status
+    assert "an export" in result.out
+    assert "a speaker, at 118.5 Hz" in result.out
