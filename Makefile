@@ -35,7 +35,7 @@ demo: build
 	$(BIN)/pyvt demo
 
 test: .venv/tools build
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest -m "not slow" --numprocesses=2
 
 test-full: .venv/tools build
 	$(BIN)/pytest -m slow

@@ -15,9 +15,10 @@ cdef const float SILENCE = 1e-30  # a hop's energy, so that the gain returns to 
 cdef const float MEMORY = 0.9, EXACT_MEMORY = 0.995
 cdef const float PEAK_MEMORY = 0.97  # 26 dB a second
 cdef const float PAUSE_DECAY = 0.15  # more in a pause, after which anything may come
-cdef const float MOST_PEAKS = 2000  # of energy that is remembered: what was far louder soon goes
+cdef const float MOST_FALL = 3e4  # 45 dB, from that peak to any hop
+cdef const float MOST_PEAKS = 500  # of energy that is remembered: what was far louder soon goes
 cdef const float DOUBT_PEAKS = 0.5  # added to both energies: at an onset the filter is filling
-cdef const float MOST_TRIM = 1.3  # of a second gain, which makes up for the lag of the first
+cdef const float MOST_TRIM = 1.25  # of a second gain, which makes up for the lag of the first
 
 
 cdef void leveller_reset(Leveller* self) noexcept nogil:
@@ -43,9 +44,10 @@ cdef void leveller_apply(
     cdef int channel, channels = source.channels, hop = voice.hop
     cdef float heard = hop_energy(tape_at(source, 0, start), source.stride, channels, hop)
     cdef float made = hop_energy(voice.sums, voice.stride, channels, hop)
+    self.peak = min(self.peak, MOST_FALL * max(heard, made))
     self.peak = max((PEAK_MEMORY - PAUSE_DECAY * pause) * self.peak, heard, made)
     cdef float memory = MEMORY + exactness * (EXACT_MEMORY - MEMORY)
-    memory = min(memory, MOST_PEAKS * self.peak / (self.heard + SILENCE))
+    memory = min(memory, MOST_PEAKS * self.peak / (max(self.heard, self.made, self.paid) + SILENCE))
     self.heard = memory * self.heard + heard
     self.made = memory * self.made + made
     cdef float doubt = exactness * DOUBT_PEAKS * self.peak

@@ -27,4 +27,5 @@ def test_native_code_is_clean(run, checkout):
     assert run(sys.executable, "-c", code, cwd=checkout, **sanitized).strip() == "True"
     # Capturing at the level of file descriptors would lose a sanitizer's report.
     tests = [sys.executable, "-m", "pytest", "-q", "-m", "not slow", "--capture=sys"]
+    tests += ["--numprocesses=2"]
     run(*tests, *(f"--ignore=tests/{name}" for name in IGNORED), cwd=checkout, **sanitized)

@@ -19,7 +19,7 @@ def test_the_kernels_and_the_engine_pass_at_each_lower_level(level):
     parts = ["kernels", "analysis", "processors/test_voice.py", "voices/test_voice.py"]
     paths = [Path(__file__).parents[1] / part for part in parts]
     run = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-m", "not slow", *paths],
+        [sys.executable, "-m", "pytest", "-q", "-m", "not slow", "--numprocesses=2", *paths],
         env=os.environ | {"PYVT_SIMD": level},
         capture_output=True,
         text=True,
