@@ -61,11 +61,12 @@ def _describe(path: Path) -> Iterator[str]:
     if path != STDIN:
         with file_errors("read", path), open_file(path) as file:
             start = file.read(_HEAD_BYTES)
-    if start and is_voice(path) and b"chain.bin" in start:
+    zipped = bool(start) and is_voice(path)
+    if zipped and b"chain.bin" in start:
         yield f"{path}: an export, for the C library"
     elif b'"pyvt-speaker"' in start:
         yield f"{path}: a speaker, at {pyvt.Speaker.load(path).pitch_hz:g} Hz"
-    elif (start and is_voice(path)) or path.suffix.lower() == ".pyvt":
+    elif zipped or path.suffix.lower() == ".pyvt":
         voice = pyvt.Voice.load(path)
         yield f"{path}: a voice, method {voice.method}"
         yield from (f"  {line}" for line in str(voice.report).splitlines())

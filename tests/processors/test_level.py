@@ -8,7 +8,7 @@ from scipy.signal import butter, sosfilt, welch
 import pyvt
 from pyvt import Chain, Convert, FormantShift, FrequencyWarp, GenderShift, PitchShift, Whisper
 from tests.analysis.rooms import SPEAKERS, coloured, mains, processed, recording, rms
-from tests.processors.signals import vowel
+from tests.processors.signals import decibels, vowel
 
 RATE = 16_000
 EFFECTS = [
@@ -28,8 +28,8 @@ OCTAVES_HZ = [60, 125, 250, 500, 1000, 2000, 4000, 7000]
 def assert_as_loud(audio, rate, voice):
     for processor in [*EFFECTS, Convert(voice), Chain([Convert(voice), *EFFECTS[:2]])]:
         for latency_ms in None, 20:
-            gain = rms(processed(processor, audio, rate, latency_ms)) / rms(audio)
-            assert abs(20 * np.log10(gain)) < 1, (processor, latency_ms)
+            gain_db = decibels(processed(processor, audio, rate, latency_ms)) - decibels(audio)
+            assert abs(gain_db) < 1, (processor, latency_ms)
 
 
 @pytest.mark.parametrize("name", ["alice", "bob"])

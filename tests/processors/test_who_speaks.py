@@ -6,7 +6,7 @@ import pytest
 import pyvt
 from pyvt import Convert, GenderShift, PitchShift
 from tests.analysis.rooms import processed, rms
-from tests.processors.signals import vowel
+from tests.processors.signals import decibels, vowel
 from tests.processors.test_voice import f0_of
 
 RATE = 16_000
@@ -70,7 +70,7 @@ def test_a_beep_leaves_a_voice_as_loud(seconds, latency_ms, voice, sentence):
         played(Convert(voice), [level * BEEPS["1 kHz"], speech], latency_ms)[1]
         for level in (0, 0.3)
     )
-    assert 20 * np.log10(rms(beeped) / rms(plain)) == pytest.approx(0, abs=1)
+    assert decibels(beeped) - decibels(plain) == pytest.approx(0, abs=1)
 
 
 def test_a_beep_amid_speech_is_passed_over(name, latency_ms, talk):
