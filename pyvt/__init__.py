@@ -10,9 +10,11 @@ from pyvt.errors import Error, FileError, InvalidValueError, MissingExtraError, 
 from pyvt.io import read, write
 from pyvt.processors.base import Processor
 from pyvt.processors.containers import Chain, Mix
+from pyvt.processors.curve import Curve
 from pyvt.processors.effects import Gain, HighPass, Limiter, NoiseGate
 from pyvt.processors.function import Function
 from pyvt.processors.parameters import Parameter
+from pyvt.processors.pitch import Harmony, PitchCorrect, Roughness, SetPitch, Vibrato
 from pyvt.processors.speaker import Speaker
 from pyvt.processors.stream import Stream
 from pyvt.processors.stretch import TimeStretch
@@ -22,6 +24,7 @@ from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, Pitc
 if TYPE_CHECKING:
     from pyvt.batch import process_files
     from pyvt.processors.calibration import calibrate
+    from pyvt.processors.characters import characters
     from pyvt.processors.convert import Convert
     from pyvt.processors.export import export
     from pyvt.processors.presets import load_preset, save_preset
@@ -35,6 +38,7 @@ else:
     _LAZY = {
         "process_files": "pyvt.batch",
         "calibrate": "pyvt.processors.calibration",
+        "characters": "pyvt.processors.characters",
         "Convert": "pyvt.processors.convert",
         "export": "pyvt.processors.export",
         "load_preset": "pyvt.processors.presets",
@@ -61,6 +65,7 @@ __version__ = _VERSION
 __all__ = [
     "Chain",
     "Convert",
+    "Curve",
     "DfwGmmSettings",
     "Error",
     "FileError",
@@ -70,6 +75,7 @@ __all__ = [
     "Gain",
     "GenderShift",
     "GmmSettings",
+    "Harmony",
     "HighPass",
     "InvalidValueError",
     "Limiter",
@@ -78,16 +84,21 @@ __all__ = [
     "Mix",
     "NoiseGate",
     "Parameter",
+    "PitchCorrect",
     "PitchShift",
     "Processor",
+    "Roughness",
+    "SetPitch",
     "Speaker",
     "Stream",
     "TimeStretch",
     "TrainingError",
+    "Vibrato",
     "Voice",
     "Whisper",
     "analysis",
     "calibrate",
+    "characters",
     "export",
     "get_include",
     "get_library",

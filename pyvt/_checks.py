@@ -1,5 +1,6 @@
 """Checks on what users pass in."""
 
+import reprlib
 from collections.abc import Collection
 from numbers import Real
 from typing import Any
@@ -16,10 +17,28 @@ Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
 
+class _Brief(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel, self.maxstring, self.maxother = 2, 80, 200
+
+    def repr_instance(self, value: object, level: int) -> str:
+        if shape := getattr(value, "shape", None):
+            return f"an array of shape {shape}"
+        return " ".join(super().repr_instance(value, level).split())
+
+
+def shown(value: object) -> str:
+    """Any value, short enough for a message: it may be a whole recording, given by mistake."""
+    return _Brief().repr(value)
+
+
 def number(name: str, value: object, low: float, high: float) -> float:
     """`value` as a float from `low` to `high`."""
     if not isinstance(value, Real) or value < low or not value <= high:
-        raise InvalidValueError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}")
+        raise InvalidValueError(
+            f"{name} must be a number from {low:g} to {high:g}, not {shown(value)}"
+        )
     return float(value)
 
 
@@ -33,7 +52,7 @@ def integer(name: str, value: object, low: int, high: int) -> int:
 
 def choice(name: str, value: object, options: Collection[str]) -> None:
     if not isinstance(value, str) or value not in options:
-        raise InvalidValueError(f"{name} must be one of {', '.join(options)}, not {value!r}")
+        raise InvalidValueError(f"{name} must be one of {', '.join(options)}, not {shown(value)}")
 
 
 def sample_rate(value: object) -> int:
@@ -62,21 +81,23 @@ def finite(name: str, array: NDArray[Any], first_frame: int = 0) -> None:
         )
 
 
-def as_frames(audio: ArrayLike, channels_first: bool = False) -> NDArray[Any]:
-    """A view of `audio` as `(frames, channels)`."""
+def as_frames(audio: ArrayLike, channels_first: bool | None = None) -> NDArray[Any]:
+    """A view of `audio` as `(frames, channels)`. `channels_first` is None where users lack it."""
     array = real_array("audio", audio)
     if array.ndim not in (1, 2):
         raise InvalidValueError(f"audio must be (frames,) or (frames, channels), not {array.shape}")
     frames = array[:, None] if array.ndim == 1 else array.T if channels_first else array
     if not 1 <= frames.shape[1] <= MAX_CHANNELS:
+        remedy = "transpose it" if channels_first is None else f"pass channels_first={not channels_first}"
+        would_fit = 1 <= len(frames) <= MAX_CHANNELS
         raise InvalidValueError(
             f"audio of shape {array.shape} has {frames.shape[1]} channels, and 1 to {MAX_CHANNELS} "
-            f"are allowed: if its axes are the other way, pass channels_first={not channels_first}"
+            "are allowed" + (f": if its axes are the other way, {remedy}" if would_fit else "")
         )
     return frames
 
 
-def audio_frames(audio: ArrayLike, channels_first: bool = False) -> Floats:
+def audio_frames(audio: ArrayLike, channels_first: bool | None = None) -> Floats:
     """`audio` as contiguous float32 `(frames, channels)`, copied only if need be."""
     frames = as_frames(audio, channels_first)
     if frames.dtype.kind == "f":

@@ -25,6 +25,7 @@ cdef struct PitchFrame:
     float loudness  # ln of the low band's amplitude
     float f0[CANDIDATES]
     float octaves[CANDIDATES]
+    float height[CANDIDATES]  # of the correlation
     float score[CANDIDATES]
     int parent[CANDIDATES]
 
@@ -68,6 +69,12 @@ cdef inline PitchFrame* tracker_frame(const Tracker* self, int64_t index) noexce
 cdef inline float tracker_f0(const Tracker* self, int64_t index) noexcept nogil:
     cdef PitchFrame* frame = tracker_frame(self, index)
     return frame.f0[frame.chosen]
+
+
+cdef inline float tracker_confidence(const Tracker* self, int64_t index) noexcept nogil:
+    """The correlation at the frame's period, or 0 if it is unvoiced."""
+    cdef PitchFrame* frame = tracker_frame(self, index)
+    return min(frame.height[frame.chosen], 1)
 
 
 cdef inline float tracker_f0_at(const Tracker* self, double time) noexcept nogil:

@@ -53,7 +53,9 @@ cdef inline float decibels(float ratio) noexcept nogil:
     return 3.0103 * log2f(min(ratio, 1e30))
 
 
-cdef inline void insert(PitchFrame* frame, float f0, float octaves, float score) noexcept nogil:
+cdef inline void insert(
+    PitchFrame* frame, float f0, float octaves, float height, float score
+) noexcept nogil:
     """Keep the best voiced hypotheses in order."""
     cdef int slot = min(frame.count, CANDIDATES - 1)
     if frame.count == CANDIDATES and score <= frame.score[slot]:
@@ -61,9 +63,10 @@ cdef inline void insert(PitchFrame* frame, float f0, float octaves, float score)
     frame.count = slot + 1
     while slot > 1 and frame.score[slot - 1] < score:
         frame.f0[slot], frame.octaves[slot] = frame.f0[slot - 1], frame.octaves[slot - 1]
-        frame.score[slot] = frame.score[slot - 1]
+        frame.height[slot], frame.score[slot] = frame.height[slot - 1], frame.score[slot - 1]
         slot -= 1
-    frame.f0[slot], frame.octaves[slot], frame.score[slot] = f0, octaves, score
+    frame.f0[slot], frame.octaves[slot] = f0, octaves
+    frame.height[slot], frame.score[slot] = height, score
 
 
 cdef void tracker_init(
@@ -183,7 +186,7 @@ cdef void propose(Tracker* self, PitchFrame* frame) noexcept nogil:
     """List the frame's hypotheses, the voiced ones best first, each with its own merit."""
     cdef int i
     cdef float* peak
-    cdef float lag, octaves, height, unusual, clarity = 0
+    cdef float lag, octaves, height, merit, unusual, clarity = 0
     cdef float weight = self.usual.weight
     cdef float trust = weight / (weight + TRUST_FRAMES * sqrtf(self.loudest) + 1e-30)
     frame.count, frame.f0[0] = 1, 0
@@ -199,8 +202,8 @@ cdef void propose(Tracker* self, PitchFrame* frame) noexcept nogil:
             height = peak_height(peak)
             clarity = max(clarity, height)
             unusual = clamp(fabsf(octaves - self.usual.value) - USUAL_OCTAVES, 0, 1)
-            height -= UNUSUAL * trust * unusual * (1 - height * height)
-            insert(frame, self.rate / lag, octaves, height + PER_OCTAVE * octaves)
+            merit = height - UNUSUAL * trust * unusual * (1 - height * height)
+            insert(frame, self.rate / lag, octaves, height, merit + PER_OCTAVE * octaves)
     if not self.voices_hum and is_hum(self, clarity):
         frame.count, clarity = 1, 0
     self.clarity = clarity

@@ -2,9 +2,16 @@
 
 Each change starts a straight ramp at the input frame where it was heard. Times count the frames
 that reach the parameter's processor, which come `delay` after the stream's input.
+
+A control that has a curve follows it from each reset until a number is set.
 """
 
+from libc.math cimport INFINITY, isnan, rint
+
 from base.arena cimport arena_take
+from base.curve cimport blend, curve_at, curve_flat_until
+from base.realtime cimport store_number
+from base.rows cimport clamp
 
 cdef const int RAMPS_PER_SECOND = 50  # 20 ms: too slow to click, too fast to feel late
 cdef const int CHANGES_PER_SECOND = 1000  # a closer one waits its turn, which bounds the ring
@@ -27,24 +34,38 @@ cdef inline Ramp* ramp(Control* self, int64_t index) noexcept nogil:
     return self.ramps + (index & (self.capacity - 1))
 
 
+cdef inline double scaled(const Control* self, double value) noexcept nogil:
+    if self.motion == STEPS:
+        return rint(value)
+    return self.scale(value, self.sample_rate) if self.scale else value
+
+
 cdef void hear(Control* self, double value) noexcept nogil:
-    self.heard = value
-    self.goal = self.scale(value, self.sample_rate) if self.scale else value
+    store_number(&self.heard, value)
+    self.goal = scaled(self, value)
 
 
 cdef void settle(Control* self) noexcept nogil:
     self.ramps[0] = Ramp(LONG_AGO, self.goal, self.goal)
     self.count, self.cursor, self.settled = 1, 0, LONG_AGO
+    self.curve_end = -INFINITY
 
 
 cdef void control_reset(Control* self) noexcept nogil:
-    hear(self, load_number(self.parameter))
+    cdef double value = load_number(self.parameter)
+    store_number(&self.now, 0)
+    hear(self, self.heard if isnan(value) and not self.curve.count else value)
     settle(self)
+    if isnan(self.heard):
+        self.curve_end = self.settled = INFINITY
 
 
 cdef void control_change(Control* self, double value, int64_t now) noexcept nogil:
     cdef Ramp* last = ramp(self, self.count - 1)
     cdef int64_t time = now + self.delay
+    if isnan(value):
+        store_number(&self.now, now)
+        return
     hear(self, value)
     if self.eager and not now:
         settle(self)
@@ -54,7 +75,20 @@ cdef void control_change(Control* self, double value, int64_t now) noexcept nogi
         time = max(time, last.time + self.spacing)
         ramp(self, self.count)[0] = Ramp(time, control_look_up(self, time), self.goal)
         self.count += 1
-        self.settled = time + self.length
+        self.settled, self.curve_end = time + self.length, min(self.curve_end, time)
+
+
+cdef double control_read(Control* self) noexcept nogil:
+    """The parameter's value, or its curve's at the start of the last block. For any thread."""
+    cdef double value = load_number(self.parameter)
+    cdef Py_ssize_t point = 0
+    if isnan(value):
+        value = load_number(&self.heard)
+    if isnan(value):
+        value = curve_at(
+            &self.curve, load_number(&self.now) / self.sample_rate, self.motion == GAPS, &point
+        )
+    return value
 
 
 cdef Ramp* find(Control* self, double time) noexcept nogil:
@@ -68,14 +102,28 @@ cdef Ramp* find(Control* self, double time) noexcept nogil:
     return ramp(self, index)
 
 
+cdef inline double seconds(const Control* self, double time) noexcept nogil:
+    return (time - self.curve_start) / self.sample_rate
+
+
 cdef double control_look_up(Control* self, double time) noexcept nogil:
+    if time < self.curve_end:
+        return scaled(
+            self, curve_at(&self.curve, seconds(self, time), self.motion == GAPS, &self.point)
+        )
     cdef Ramp* found = find(self, time)
     cdef double share = max(time - found.time, 0) / self.length
-    return found.goal if share >= 1 else found.start + share * (found.goal - found.start)
+    if share >= 1 or self.motion == STEPS or (self.motion == GAPS and not found.goal):
+        return found.goal
+    return blend(found.start, found.goal, share, self.motion == GAPS)
 
 
 cdef int64_t control_steady(Control* self, int64_t time, int64_t most) noexcept nogil:
     """How many frames, from 1 to `most`, have the value that frame `time` has."""
+    cdef double end
+    if time < self.curve_end:
+        end = curve_flat_until(&self.curve, seconds(self, time), &self.point) * self.sample_rate
+        return <int64_t>clamp(min(self.curve_start + end, self.curve_end) - time, 1, most)
     if time < find(self, time).time + self.length:
         return 1
     if self.cursor + 1 == self.count:

@@ -17,6 +17,7 @@ cdef extern nogil:
     int read_int(Reader* self, int low, int high) noexcept
     void read_version(Reader* self, int newest) noexcept
     double read_number(Reader* self, double low, double high) noexcept
+    bint skip_nan(Reader* self) noexcept
     double* read_numbers(Reader* self, Py_ssize_t count, double largest) noexcept
     float* read_rows(Reader* self, Py_ssize_t rows, Py_ssize_t columns) noexcept
 

@@ -6,7 +6,7 @@ allowed value and pointers as NULL, so a run of reads needs one check of `status
 
 from libc.float cimport FLT_MAX
 from libc.limits cimport INT_MAX
-from libc.math cimport fabsf
+from libc.math cimport fabsf, isnan
 from libc.string cimport memcpy
 
 from base.arena cimport arena_take
@@ -64,6 +64,14 @@ cdef double read_number(Reader* self, double low, double high) noexcept nogil:
     if bytes:
         memcpy(&value, bytes, sizeof(double))
     return value if require(self, low <= value <= high) else low
+
+
+cdef bint skip_nan(Reader* self) noexcept nogil:
+    """Pass over the next number if it is NaN, and return whether it was."""
+    cdef double value = 0
+    if self.left >= sizeof(double):
+        memcpy(&value, self.at, sizeof(double))
+    return isnan(value) and read_bytes(self, sizeof(double)) != NULL
 
 
 cdef double* read_numbers(Reader* self, Py_ssize_t count, double largest) noexcept nogil:

@@ -5,7 +5,7 @@ from base.arena cimport Arena
 from base.tape cimport Tape
 from engine.analyser cimport Analyser
 from engine.pace cimport Pace
-from engine.transform cimport Transform
+from engine.transform cimport Rough, Transform
 
 
 cdef struct Grain:
@@ -24,10 +24,12 @@ cdef struct Grains:
     Pace* pace  # whoever plays at a speed other than 1 sets it
     Tape out
     int hop
-    double speed, headroom
+    double headroom
     Grain current, next
     bint scheduled
     bint bursting  # the last grain to be scheduled starts a burst
+    Rough rough  # of the period that is being planned
+    float turn  # 1 or -1, from one rough period to the next
     double due, width, altered_until
     float* cycle
     unsigned int seed
@@ -36,7 +38,7 @@ cdef struct Grains:
 cdef extern nogil:
     void grains_init(
         Grains* self, Arena* arena, Analyser* analyser, int mark_delay, Transform* cascade,
-        double speed, int headroom,
+        int headroom,
     ) noexcept
     void grains_reset(Grains* self, int64_t start) noexcept
     void grains_advance(Grains* self) noexcept

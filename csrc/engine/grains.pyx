@@ -18,7 +18,8 @@ from base.rows cimport clamp, row_dot, row_sum
 from base.tape cimport tape_at, tape_extend, tape_init, tape_reset
 from engine.analyser cimport Heard, analyser_frame, analyser_want_marks
 from engine.pace cimport pace_place, pace_play
-from engine.transform cimport cascade_pitch
+from engine.tempo cimport tempo_speed
+from engine.transform cimport cascade_pitch, cascade_roughness
 from kernels.psola cimport SINC_REACH, Span, add_half_grain
 
 cdef const int MOST_RATIO = 4  # by which the output's F0 may lie beyond the tracker's range
@@ -30,6 +31,8 @@ cdef const double LEAST_SIZE = 0.4  # hops: smaller grains would buzz
 cdef const double REACH = 1.8  # periods from its place that a blend of two is heard to reach
 cdef const double NEAR = 1.5  # periods: a pulse so near a burst is played with it, to keep in step
 cdef const double WIDEST = 3  # sizes: the longest fade of a grain that passes the input through
+# At full roughness, the shares by which a period's length and level vary: at random, and by turns.
+cdef const float JITTER = 0.08, SHIMMER = 0.7, GROWL_LENGTH = 0.04, GROWL_LEVEL = 0.7
 
 
 cdef inline Span span(const Tape* tape, int channel, int64_t count) noexcept nogil:
@@ -37,13 +40,12 @@ cdef inline Span span(const Tape* tape, int channel, int64_t count) noexcept nog
 
 
 cdef void grains_init(
-    Grains* self, Arena* arena, Analyser* analyser, int mark_delay, Transform* cascade,
-    double speed, int headroom,
+    Grains* self, Arena* arena, Analyser* analyser, int mark_delay, Transform* cascade, int headroom
 ) noexcept nogil:
-    """Output time t plays input time `t * speed`, which the input leads by `headroom` or more."""
+    """The input leads what is being played by `headroom` or more."""
     self.analyser, self.cascade, self.hop = analyser, cascade, analyser.hop
     self.marker = analyser_want_marks(analyser, arena, mark_delay)
-    self.speed, self.pace, self.headroom = speed, NULL, headroom - SINC_REACH - 1
+    self.pace, self.headroom = NULL, headroom - SINC_REACH - 1
     tape_init(&self.out, arena, analyser.intake.audio.channels, 16 * self.hop)
     self.cycle = arena_floats(arena, analyser.intake.audio.kept)
 
@@ -51,7 +53,7 @@ cdef void grains_init(
 cdef void grains_reset(Grains* self, int64_t start) noexcept nogil:
     tape_reset(&self.out, start)
     self.current = Grain(start, [0, 0], 0, 0, 1, 0, 0)
-    self.altered_until, self.seed, self.bursting = -1e9, 1, False
+    self.altered_until, self.seed, self.bursting, self.turn = -1e9, 1, False, 1
     plan(self)
 
 
@@ -100,7 +102,14 @@ cdef inline float wanted(Grains* self, float f0, double time) noexcept nogil:
 cdef bint leaves_alone(Grains* self, double time) noexcept nogil:
     """Whether the period that starts at `time` is wanted as it is."""
     cdef float f0 = tracker_f0_at(self.marker.pitch, self.due) or 100
-    return self.speed == 1 and wanted(self, f0, time + 0.5 * self.marker.sample_rate / f0) == f0
+    cdef double middle = time + 0.5 * self.marker.sample_rate / f0
+    if self.pace or wanted(self, f0, middle) != f0:
+        return False
+    return not is_rough(cascade_roughness(self.cascade, middle))
+
+
+cdef inline bint is_rough(Rough rough) noexcept nogil:
+    return rough.hoarse > 0 or rough.growl > 0
 
 
 cdef void plan(Grains* self) noexcept nogil:
@@ -116,6 +125,10 @@ cdef void plan(Grains* self) noexcept nogil:
     cdef double tracked = voiced_place(self, middle) + tracker_trailing(self.marker.pitch, period)
     f0 = wanted(self, tracker_f0_at(self.marker.pitch, tracked) or rate / period, middle)
     f0 = clamp(f0, MIN_F0_HZ // MOST_RATIO, min(MAX_F0_HZ * MOST_RATIO, rate / 4))
+    self.rough = cascade_roughness(self.cascade, middle)
+    if is_rough(self.rough):
+        self.turn = -self.turn
+        f0 /= 1 + unevenness(self, JITTER, GROWL_LENGTH)
     self.due, self.width = time + rate / f0, min(period, rate / f0)
 
 
@@ -131,6 +144,8 @@ cdef void schedule(Grains* self, int64_t start) noexcept nogil:
         self, grain, voiced_place(self, grain.time)
     ):
         level(self, grain, self.width, interval)
+        if is_rough(self.rough):
+            shimmer(self, grain)
     else:
         pass_through(self, grain)
         if not self.current.period:
@@ -197,6 +212,20 @@ cdef void level(Grains* self, Grain* grain, double width, double interval) noexc
     grain.bias = -grain.gain * (mean + excess)
 
 
+cdef float unevenness(Grains* self, float at_random, float by_turns) noexcept nogil:
+    """A share with a mean of 0, for this period."""
+    return at_random * self.rough.hoarse * jitter(self) + by_turns * self.rough.growl * self.turn
+
+
+cdef void shimmer(Grains* self, Grain* grain) noexcept nogil:
+    """Vary the grain's level, and keep the mean power."""
+    cdef float random = SHIMMER * self.rough.hoarse, turns = GROWL_LEVEL * self.rough.growl
+    cdef float spread = random * random / 3 + turns * turns
+    cdef float gain = max(1 + unevenness(self, SHIMMER, GROWL_LEVEL), 0) / sqrtf(1 + spread)
+    grain.gain *= gain
+    grain.bias *= gain
+
+
 cdef void pass_through(Grains* self, Grain* grain) noexcept nogil:
     cdef double shift = self.current.shift[self.current.blend > 0.5]
     cdef double slew = SLEW * (grain.time - self.current.time)
@@ -247,7 +276,8 @@ cdef double stretched_width(Grains* self) noexcept nogil:
 cdef double scattered_place(Grains* self, double time) noexcept nogil:
     """Near the paced place, as far off at random as the gap between two bursts has room for."""
     cdef double size = grain_size(self), gap = self.pace.next.start - self.pace.free
-    cdef double room = min(2 * size, 0.5 * gap), scatter = size * min(1, 4 * fabs(self.speed - 1))
+    cdef double room = min(2 * size, 0.5 * gap), speed = tempo_speed(self.pace.tempo, time)
+    cdef double scatter = size * min(1, 4 * fabs(speed - 1))
     scatter = clamp(0.5 * (gap - self.width - room), 0, scatter)
     cdef double place = pace_place(self.pace, time, self.width + scatter, room + scatter)
     return place + scatter * jitter(self)

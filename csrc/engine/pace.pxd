@@ -1,11 +1,12 @@
 from libc.stdint cimport int64_t
 
 from analysis.bursts cimport Burst, BurstFinder
+from engine.tempo cimport Tempo
 
 
 cdef struct Pace:
     const BurstFinder* finder
-    double speed
+    Tempo* tempo
     int64_t played  # how many bursts
     Burst next  # far off, if none is known
     double due  # the output time of its start
@@ -13,7 +14,7 @@ cdef struct Pace:
 
 
 cdef extern nogil:
-    void pace_init(Pace* self, const BurstFinder* finder, double speed) noexcept
+    void pace_init(Pace* self, const BurstFinder* finder, Tempo* tempo) noexcept
     void pace_look_ahead(Pace* self) noexcept
     double pace_play(Pace* self, double time, double shift, double fade) noexcept
     double pace_place(const Pace* self, double time, double before, double after) noexcept

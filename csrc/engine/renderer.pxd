@@ -11,7 +11,7 @@ cdef struct Renderer:
     Analyser* analyser
     Transform* cascade
     Schedule delays
-    bint shifts, filters
+    bint shifts, filters, hears
     Grains grains
     Reshaper reshaper
     Tape* excitation  # what the filter gets

@@ -13,7 +13,7 @@ from engine.analyser cimport analyser_frame, analyser_want_envelopes
 from engine.grains cimport grains_advance, grains_init, grains_reset
 from engine.reshaper cimport reshaper_compare, reshaper_init, reshaper_render, reshaper_reset
 from engine.schedule cimport schedule_for
-from engine.transform cimport cascade_pitch, cascade_reset
+from engine.transform cimport cascade_hear, cascade_pitch, cascade_reset
 
 
 cdef void renderer_init(
@@ -22,7 +22,9 @@ cdef void renderer_init(
     cdef bint breathes = False, exact = False
     cdef Transform* transform = cascade
     while transform:
-        self.shifts |= transform.shift != NULL
+        self.shifts |= transform.shift != NULL or transform.bend != NULL
+        self.shifts |= transform.roughen != NULL
+        self.hears |= transform.hear != NULL
         self.filters |= transform.reshape != NULL
         if transform.follows:
             analyser_want_envelopes(analyser, arena, False)
@@ -33,7 +35,7 @@ cdef void renderer_init(
     self.delays = schedule_for(latency_hops, self.filters, exact)
     if self.shifts:
         grains_init(
-            &self.grains, arena, analyser, self.delays.marks, cascade, 1,
+            &self.grains, arena, analyser, self.delays.marks, cascade,
             self.delays.grains * analyser.hop,
         )
         self.excitation = &self.grains.out
@@ -58,6 +60,10 @@ cdef void renderer_advance(Renderer* self) noexcept nogil:
     """Make the next hop ready, now that the analyser has taken one."""
     cdef Analyser* analyser = self.analyser
     cdef int64_t index = analyser.now - self.delays.filter
+    if self.hears:
+        cascade_hear(
+            self.cascade, analyser_frame(analyser, analyser.newest), analyser.newest, analyser.hop
+        )
     if self.shifts:
         grains_advance(&self.grains)
     if self.filters:

@@ -8,6 +8,7 @@ cdef struct Replay:
     Transform* cascade
     Py_ssize_t frames  # that each array below holds
     float* f0
+    float* confidence  # or NULL
     # With a cascade only. Envelopes are MOST_POINTS long.
     float* wanted_f0
     float* envelopes

@@ -3,6 +3,7 @@
 from libc.string cimport memcpy
 
 from analysis.grid cimport MOST_POINTS
+from analysis.pitch cimport tracker_confidence
 from engine.analyser cimport (
     Heard, analyser_frame, analyser_init, analyser_reset, analyser_run, analyser_want_envelopes
 )
@@ -40,8 +41,11 @@ cdef void write_down(void* context, Py_ssize_t start, int count) noexcept nogil:
     if self.analyser.intake.filled or not 0 <= index < self.frames:
         return
     self.f0[index] = heard.f0
+    if self.confidence:
+        self.confidence[index] = tracker_confidence(&self.analyser.pitch, index)
     if self.cascade:
         memcpy(self.envelopes + index * MOST_POINTS, heard.envelope, sizeof(heard.envelope))
         self.wanted_f0[index] = cascade_reshape(
-            self.cascade, heard, index, self.wanted_envelopes + index * MOST_POINTS
+            self.cascade, heard, index, self.analyser.hop,
+            self.wanted_envelopes + index * MOST_POINTS,
         ).f0

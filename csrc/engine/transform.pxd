@@ -20,6 +20,11 @@ cdef struct Frame:
     float* envelope  # ln of the amplitude at each point of the grid
 
 
+cdef struct Rough:  # how unlike each other periods are to be, each from 0 to 1:
+    float hoarse  # at random
+    float growl  # by turns
+
+
 # Maps (f0, envelope) to (f0', envelope'), given its parameters' `values`. It is the first member
 # of a struct that holds the rest. At neutral values it must leave every bit of a frame alone.
 cdef struct Transform:
@@ -27,11 +32,19 @@ cdef struct Transform:
     float (*shift)(
         const Transform* self, const double* values, float octaves, const Speaker* speaker
     ) noexcept nogil
+    # The same at sample `time`. It stands in for `shift`, which then moves only the speaker's mean.
+    float (*bend)(
+        const Transform* self, const double* values, float octaves, double time
+    ) noexcept nogil
+    # Is told of each frame once, in order, as soon as the analyser has it. `f0` is 0 if unvoiced.
+    void (*hear)(Transform* self, const double* values, float f0, int64_t index) noexcept nogil
+    void (*roughen)(const double* values, Rough* rough) noexcept nogil
     # Changes a frame in place. Frames first come in order, once a hop, and the last few come again
     # whenever a value moves.
     void (*reshape)(Transform* self, const double* values, Frame* frame) noexcept nogil
-    void (*reset)(Transform* self) noexcept nogil  # any of these three may be NULL
-    bint (*follows)(const double* values) noexcept nogil  # whether it needs the speaker; or NULL
+    void (*reset)(Transform* self) noexcept nogil  # any of these may be NULL
+    # Whether it needs the speaker, as it must if a value is NaN, which a curve's is here; or NULL.
+    bint (*follows)(const double* values) noexcept nogil
     bint breathes, exact  # it may set `Frame.breath`; `Frame.exactness`
 
     bint calibrated  # it was given a speaker
@@ -49,9 +62,11 @@ cdef extern nogil:
     bint cascade_follows(const Transform* first) noexcept
     void cascade_reset(Transform* first) noexcept
     float cascade_pitch(Transform* first, float f0, Speaker speaker, double time) noexcept
+    void cascade_hear(Transform* first, const Heard* heard, int64_t index, int hop) noexcept
+    Rough cascade_roughness(Transform* first, double time) noexcept
     bint cascade_tune(Transform* first, double time) noexcept
     Frame cascade_reshape(
-        Transform* first, const Heard* heard, int64_t index, float* envelope
+        Transform* first, const Heard* heard, int64_t index, int hop, float* envelope
     ) noexcept
 
 

@@ -63,39 +63,68 @@ cdef void cascade_reset(Transform* transform) noexcept nogil:
         transform = transform.next
 
 
-cdef inline float bounded_shift(
-    const Transform* transform, const double* values, float octaves, const Speaker* speaker
-) noexcept nogil:
-    cdef float shift = transform.shift(transform, values, octaves, speaker)
+cdef inline float bounded(float shift, float octaves) noexcept nogil:
     return clamp(shift, min(-octaves, 0), max(MOST_OCTAVES - octaves, 0))
 
 
 cdef inline float move(
-    const Transform* transform, const double* values, float f0, Speaker* speaker
+    const Transform* transform, const double* values, float f0, Speaker* speaker, double time
 ) noexcept nogil:
     """The F0 that the next transform gets. The speaker's mean is moved for it too."""
-    if f0:
-        f0 *= exp2f(bounded_shift(transform, values, log2f(f0), speaker))
-    if transform.next:
-        speaker.octaves += bounded_shift(transform, values, speaker.octaves, speaker)
+    cdef float octaves
+    if f0 and transform.bend:
+        octaves = log2f(f0)
+        f0 *= exp2f(bounded(transform.bend(transform, values, octaves, time), octaves))
+    elif f0 and transform.shift:
+        octaves = log2f(f0)
+        f0 *= exp2f(bounded(transform.shift(transform, values, octaves, speaker), octaves))
+    if transform.next and transform.shift:
+        octaves = speaker.octaves
+        speaker.octaves += bounded(transform.shift(transform, values, octaves, speaker), octaves)
     return f0
 
 
-cdef float cascade_pitch(
-    Transform* transform, float f0, Speaker speaker, double time
-) noexcept nogil:
-    """The F0 that is wanted at sample `time`."""
-    cdef double values[MOST_PARAMETERS]
+cdef inline void look_up(const Transform* transform, double time, double* values) noexcept nogil:
     cdef int i
+    for i in range(transform.control_count):
+        values[i] = control_at(transform.controls + i, time)
+
+
+cdef inline float pass_on(
+    Transform* transform, float f0, Speaker speaker, double time, const int64_t* index
+) noexcept nogil:
+    """Take F0 through a cascade, which hears it as a new frame if it has an `index`."""
+    cdef double values[MOST_PARAMETERS]
     if transform and transform.known.hops:
         speaker = transform.known
     while transform:
-        if transform.shift:
-            for i in range(transform.control_count):
-                values[i] = control_at(transform.controls + i, time)
-            f0 = move(transform, values, f0, &speaker)
+        if transform.shift or transform.bend:
+            look_up(transform, time, values)
+            if index and transform.hear:
+                transform.hear(transform, values, f0, index[0])
+            f0 = move(transform, values, f0, &speaker, time)
         transform = transform.next
     return f0
+
+
+cdef float cascade_pitch(Transform* first, float f0, Speaker speaker, double time) noexcept nogil:
+    """The F0 that is wanted at sample `time`."""
+    return pass_on(first, f0, speaker, time, NULL)
+
+
+cdef void cascade_hear(Transform* first, const Heard* heard, int64_t index, int hop) noexcept nogil:
+    pass_on(first, heard.f0, heard.speaker, index * hop, &index)
+
+
+cdef Rough cascade_roughness(Transform* transform, double time) noexcept nogil:
+    cdef double values[MOST_PARAMETERS]
+    cdef Rough rough = Rough(0, 0)
+    while transform:
+        if transform.roughen:
+            look_up(transform, time, values)
+            transform.roughen(values, &rough)
+        transform = transform.next
+    return rough
 
 
 cdef bint cascade_tune(Transform* transform, double time) noexcept nogil:
@@ -113,7 +142,7 @@ cdef bint cascade_tune(Transform* transform, double time) noexcept nogil:
 
 
 cdef Frame cascade_reshape(
-    Transform* transform, const Heard* heard, int64_t index, float* envelope
+    Transform* transform, const Heard* heard, int64_t index, int hop, float* envelope
 ) noexcept nogil:
     """The wanted frame, whose envelope is put in `envelope`."""
     cdef Frame frame
@@ -126,7 +155,6 @@ cdef Frame cascade_reshape(
     while transform:
         if transform.reshape:
             transform.reshape(transform, transform.values, &frame)
-        if transform.shift:
-            frame.f0 = move(transform, transform.values, frame.f0, &frame.speaker)
+        frame.f0 = move(transform, transform.values, frame.f0, &frame.speaker, index * hop)
         transform = transform.next
     return frame

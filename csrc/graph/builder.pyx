@@ -43,12 +43,13 @@ cdef Node* build_stage(
     if stage.spec.kind.role == MIX:
         return build_mix(self, stage, delay, shared)
     if stage.spec.kind.role == FOREIGN:
-        self.after_foreign = True
+        self.after_foreign, stage.spec.foreign_delay[0] = True, delay
         return stage.spec.foreign
     cdef Effect* effect = stage.spec.kind.effect(self.arena, self.plan.sample_rate, self.channels)
     if effect:
         effect.control = take_controls(self, stage.spec, delay, 0)
         effect.control.scale = effect.scale
+        effect.control.curve_start += 1  # An effect asks for the value at each frame's end.
     return <Node*>effect
 
 
@@ -60,6 +61,8 @@ cdef Control* take_controls(
     for i in range(spec.kind.parameter_count):
         control_init(controls + i, self.arena, self.plan.sample_rate, delay, memory)
         controls[i].parameter, controls[i].eager = spec.values + i, spec.kind.role == VOICE
+        controls[i].curve, controls[i].curve_start = spec.curves[i], delay
+        controls[i].motion, controls[i].heard = spec.kind.motions[i], spec.kind.parameters[i].low
     self.controls += spec.kind.parameter_count
     return controls
 

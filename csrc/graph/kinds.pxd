@@ -1,5 +1,6 @@
 from base.arena cimport Arena
-from base.control cimport MOST_PARAMETERS
+from base.control cimport MOST_PARAMETERS, Motion
+from base.curve cimport Curve
 from base.header cimport pyvt_parameter
 from base.reader cimport Reader
 from engine.transform cimport Transform
@@ -21,6 +22,7 @@ cdef struct Kind:  # of processor
     Role role
     int parameter_count
     pyvt_parameter parameters[MOST_PARAMETERS]
+    Motion motions[MOST_PARAMETERS]
     ReadSettings read  # NULL if it has none
     NewTransform transform
     NewEffect effect
@@ -30,12 +32,14 @@ cdef struct Kind:  # of processor
 cdef struct Spec:  # a processor, as a stream is made from it
     const Kind* kind
     double* values  # its parameters', which the stream follows
+    Curve curves[MOST_PARAMETERS]  # for those that are NaN
     const void* settings
     double speaker_hz  # the speaker's mean pitch, or 0 to measure it
     Spec* members  # a container's, as a list
     Spec* next
     Node* foreign  # the host's own code
     Py_ssize_t foreign_latency
+    Py_ssize_t* foreign_delay  # where it is told of the latency before it
 
 
 cdef extern nogil:

@@ -5,13 +5,13 @@ from libc.stdio cimport snprintf
 from libc.string cimport memmove, strlen
 
 from base.arena cimport arena_clear, arena_take
-from base.control cimport control_listen, control_reset
+from base.control cimport control_listen, control_read, control_reset
 from base.header cimport (
     PYVT_BUSY, PYVT_INVALID, PYVT_LATENCY_TOO_SHORT, PYVT_NO_MEMORY, PYVT_OK, PYVT_STREAM_VERSION,
     pyvt_parameter,
 )
 from base.realtime cimport (
-    amplify, flush_to_zero, load_number, release, set_float_mode, store_number, try_acquire
+    amplify, flush_to_zero, release, set_float_mode, store_number, try_acquire
 )
 from graph.builder cimport Builder, build
 from graph.node cimport series_process, series_reset
@@ -154,5 +154,5 @@ cdef int set_parameter(pyvt_stream* face, uint32_t index, double value) noexcept
 cdef int get_parameter(pyvt_stream* face, uint32_t index, double* value) noexcept nogil:
     if index >= face.parameter_count or value == NULL:
         return PYVT_INVALID
-    value[0] = load_number((<Stream*>face).controls[index].parameter)
+    value[0] = control_read((<Stream*>face).controls + index)
     return PYVT_OK

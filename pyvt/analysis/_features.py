@@ -1,6 +1,6 @@
 """The engine's own features, for whole recordings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,21 +12,24 @@ from pyvt._native import (
     MAX_F0_HZ,
     MIN_F0_HZ,
     SPEECH_POINTS,
-    hop_length,
     measure_envelopes,
     track_pitch,
 )
-from pyvt.analysis.frames import frame_centres, mono
+from pyvt.analysis.frames import frame_centres, mono, nearest_hops
 from pyvt.analysis.grid import cepstral_basis, frequencies
 from pyvt.errors import InvalidValueError
 
 
 @dataclass(frozen=True)
 class Pitch:
-    """`f0` in Hz at `times` in seconds, with 0 for unvoiced."""
+    """`f0` in Hz at `times` in seconds, with 0 for unvoiced.
+
+    `confidence`, from 0 to 1, is how well the sound repeats at that period. It is 0 if unvoiced.
+    """
 
     times: Doubles
     f0: Floats
+    confidence: Floats = field(kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -46,16 +49,18 @@ class MelCepstra(Pitch):
 
 def _track(
     signal: Floats, sample_rate: int, hop_ms: float | None, min_hz: float, max_hz: float
-) -> tuple[NDArray[np.intp], Floats]:
-    """Frame centres in samples, and F0 there."""
+) -> tuple[NDArray[np.intp], Floats, Floats]:
+    """Frame centres in samples, and the F0 and confidence there."""
     min_hz = _checks.number("min_hz", min_hz, 30, 2000)
     if _checks.number("max_hz", max_hz, 30, 2000) <= min_hz:
         raise InvalidValueError(f"max_hz must be above min_hz, which is {min_hz:g}")
-    hop = hop_length(sample_rate)
-    f0 = track_pitch(signal, sample_rate, min_hz, max_hz)
+    f0, confidence = track_pitch(signal, sample_rate, min_hz, max_hz)
     np.clip(f0, min_hz, max_hz, out=f0, where=f0 > 0)  # The tracker reaches a little further.
     centres = frame_centres(len(signal), sample_rate, hop_ms)
-    return centres, f0[np.minimum((centres + hop // 2) // hop, len(f0) - 1)]
+    if hop_ms is None:
+        return centres, f0, confidence
+    nearest = nearest_hops(centres, sample_rate, len(f0))
+    return centres, f0[nearest], confidence[nearest]
 
 
 def pitch(
@@ -84,8 +89,8 @@ def pitch(
     """
     sample_rate = _checks.sample_rate(sample_rate)
     signal = mono(audio, sample_rate, channels_first)
-    centres, f0 = _track(signal, sample_rate, hop_ms, min_hz, max_hz)
-    return Pitch(centres / sample_rate, f0)
+    centres, f0, confidence = _track(signal, sample_rate, hop_ms, min_hz, max_hz)
+    return Pitch(centres / sample_rate, f0, confidence=confidence)
 
 
 def envelope(
@@ -108,10 +113,10 @@ def envelope(
     """
     sample_rate = _checks.sample_rate(sample_rate)
     signal = mono(audio, sample_rate, channels_first)
-    centres, f0 = _track(signal, sample_rate, hop_ms, min_hz, max_hz)
+    centres, f0, confidence = _track(signal, sample_rate, hop_ms, min_hz, max_hz)
     grid = frequencies(sample_rate)
     rows = measure_envelopes(signal, sample_rate, len(grid), centres, f0)
-    return Envelope(centres / sample_rate, f0, grid, rows)
+    return Envelope(centres / sample_rate, f0, grid, rows, confidence=confidence)
 
 
 def mel_cepstra(
@@ -153,4 +158,4 @@ def mel_cepstra(
     points = min(SPEECH_POINTS, len(measured.frequencies))
     basis, _ = cepstral_basis(points, order, alpha)
     rows = measured.log_amplitude[:, :points] @ basis.astype(np.float32)
-    return MelCepstra(measured.times, measured.f0, rows)
+    return MelCepstra(measured.times, measured.f0, rows, confidence=measured.confidence)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pyvt import _checks
 from pyvt._checks import Doubles, Floats
 from pyvt._native import FORMANTS, measure_resonances, track_formants
+from pyvt.analysis._speech import holds_speech
 from pyvt.analysis.frames import frame_centres, mono
 
 SPACINGS_HZ = (960.0, 1130.0, 1300.0)  # between formants, in vocal tracts from 18 to 13.5 cm long
@@ -19,11 +20,15 @@ HEADROOM = np.arange(96, 100, dtype=np.float32) / 100  # shares of Nyquist that 
 
 @dataclass(frozen=True)
 class Formants:
-    """`frequencies` and `bandwidths` are `(frames, 4)` in Hz, at `times` in seconds."""
+    """`frequencies` and `bandwidths` are `(frames, 4)` in Hz, at `times` in seconds.
+
+    `speech` is False for each frame of a pause or of silence. Your own tracker may leave it out.
+    """
 
     times: Doubles
     frequencies: Floats
     bandwidths: Floats
+    speech: NDArray[np.bool_] | None = None
 
 
 def formants(
@@ -35,8 +40,8 @@ def formants(
 ) -> Formants:
     """Track four formants and their bandwidths, for a man, a woman or a child.
 
-    Every frame has four rising frequencies. Where the sound shows no formant, as in a pause, they
-    are a guess, and the bandwidth is usually wide.
+    Every frame has four rising frequencies. Where `speech` is False they are only a guess, so
+    measure `frequencies[speech]`.
 
     Parameters
     ----------
@@ -59,4 +64,5 @@ def formants(
         block = track_formants(poles[start - lead : end + MARGIN_FRAMES], spacings, weight)
         tracks[:, start:end] = block[:, lead : lead + BLOCK_FRAMES]
     frequencies = np.minimum(tracks[0], HEADROOM * (sample_rate / 2))
-    return Formants(centres / sample_rate, frequencies, tracks[1])
+    speech = holds_speech(signal, sample_rate, centres)
+    return Formants(centres / sample_rate, frequencies, tracks[1], speech)

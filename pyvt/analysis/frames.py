@@ -20,3 +20,9 @@ def frame_centres(length: int, sample_rate: int, hop_ms: float | None) -> NDArra
         return np.arange(0, length, hop_length(sample_rate))
     step = _checks.number("hop_ms", hop_ms, 0.5, 1000) * sample_rate / 1000
     return np.arange(0, length - 0.5, step).round().astype(np.intp)
+
+
+def nearest_hops(centres: NDArray[np.intp], sample_rate: int, count: int) -> NDArray[np.intp]:
+    """Which of the engine's `count` frames is nearest to each centre."""
+    hop = hop_length(sample_rate)
+    return np.minimum((centres + hop // 2) // hop, count - 1)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -17,10 +17,11 @@ from pyvt.io.readers.opening import opener
 from pyvt.io.readers.source import Source
 from pyvt.io.stamp import has_stamp
 from pyvt.io.writers.alike import write_alike
-from pyvt.io.writers.track import Origin, peak_of
+from pyvt.io.writers.track import Origin, Retime, peak_of
 from pyvt.processors.base import Processor, leaves
+from pyvt.processors.curve import Curve
 from pyvt.processors.effects import Limiter
-from pyvt.processors.stretch import TimeStretch
+from pyvt.processors.stretch import TimeStretch, time_map
 
 # dBFS: just under full scale, so that nearly all audio passes untouched.
 CEILING_DB = -0.1
@@ -70,13 +71,12 @@ class Job(NamedTuple):
                 )
             if is_whole(route.output, poll):
                 return "skipped"
-        stretches = (leaf for leaf in leaves(self.processor) if isinstance(leaf, TimeStretch))
-        speed = math.prod(stretch.speed for stretch in stretches)
+        retime, speed = _timing(self.processor)
         ceiling_db = LOSSY_CEILING_DB
         with opener(route.input, poll, rereadable=named_as_lossy(route.output)) as open_input:
             while ceiling_db > LOWEST_CEILING_DB:
                 with open_input() as source:
-                    origin = Origin(source, speed, stamp, poll)
+                    origin = Origin(source, retime, speed, stamp, poll)
                     try:
                         self._write(route.output, origin, ceiling_db, tell)
                         return "written"
@@ -107,6 +107,16 @@ class Job(NamedTuple):
         if output != STDOUT:
             make_parent(output)
         write_alike(output, origin, change, self.bit_rate, inspect)
+
+
+def _timing(processor: Processor) -> tuple[Retime, float | None]:
+    """Where each second of the input goes, and the speed unless that varies."""
+    stretches = [leaf for leaf in leaves(processor) if isinstance(leaf, TimeStretch)]
+    maps, speeds = [time_map(s, 1) for s in stretches], [s.speed for s in stretches]
+    return (
+        lambda seconds: reduce(lambda time, move: move(time), maps, seconds),
+        None if any(isinstance(speed, Curve) for speed in speeds) else math.prod(speeds),
+    )
 
 
 class _OvershootError(Exception):

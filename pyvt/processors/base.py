@@ -14,6 +14,7 @@ from pyvt import _checks
 from pyvt._checks import Floats
 from pyvt._native import MAX_SAMPLE, Spec
 from pyvt.errors import InvalidValueError
+from pyvt.processors.automation import Step, automated
 from pyvt.processors.latency import MAX_LATENCY_MS, checked_latency
 from pyvt.processors.parameters import Configurable
 from pyvt.processors.stream import Stream, laid_out
@@ -85,7 +86,7 @@ class Processor(Configurable):
         if snapshot._offline_only or (channels_first and array.ndim == 2):
             length = len(_checks.as_frames(array, channels_first))
             for leaf in snapshot._leaves():
-                length = leaf._length(length)
+                length = leaf._length(length, rate)
             result = np.empty((length, channels), np.float32, "F" if channels_first else "C")
             _fill(result, snapshot._aligned(pieces, rate, channels, latency_ms))
         else:  # straight into one array: a second would cost a third as much as shifting the pitch
@@ -107,6 +108,7 @@ class Processor(Configurable):
         """Process a recording that comes in blocks, in bounded memory.
 
         The blocks that come out are cut elsewhere. Joined, they equal the result of a call.
+        Parameters are read once, as in a call: to change one over time, give it a `Curve`.
 
         Examples
         --------
@@ -167,11 +169,14 @@ class Processor(Configurable):
     def _spec(self, sample_rate: int, channels: int) -> Spec:
         """What the core makes a stream from."""
 
-        def open_state() -> Callable[[Floats], Floats]:
-            function = self.open(sample_rate, channels)
+        def start(processor: Processor) -> Step:
+            function = processor.open(sample_rate, channels)
             return lambda block: _checked_result(name, block.shape, function(block))
 
-        name, most = repr(self), MAX_LATENCY_MS * sample_rate // 1000
+        def open_state(delay: int) -> Step:
+            return automated(self, curves, start, sample_rate, delay) if curves else start(self)
+
+        name, curves, most = repr(self), self._curves(), MAX_LATENCY_MS * sample_rate // 1000
         latency = _checks.integer("fixed_latency", self.fixed_latency(sample_rate), 0, most)
         return Spec.callback(open_state, latency, channels)
 
@@ -186,7 +191,7 @@ class Processor(Configurable):
         """Map blocks to aligned blocks. Those it gets are finite, its own, and may be empty."""
         raise NotImplementedError
 
-    def _length(self, frames: int) -> int:
+    def _length(self, frames: int, sample_rate: int) -> int:
         """How many frames it makes of so many, if it holds no others."""
         return frames
 
@@ -220,6 +225,10 @@ class Processor(Configurable):
 def leaves(processor: Processor) -> Iterator[Processor]:
     """Each processor inside that holds no others."""
     return processor._leaves()
+
+
+def streams(processor: Processor) -> bool:
+    return not processor._offline_only
 
 
 def python_code(processor: Processor) -> Processor | None:

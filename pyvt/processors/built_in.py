@@ -39,4 +39,7 @@ class BuiltIn(Processor):
         return getattr(getattr(self, "speaker", None), "pitch_hz", 0)
 
     def _spec(self, sample_rate: int, channels: int) -> Spec:
-        return Spec.leaf(self._block(), self._parameters, self._speaker_hz)
+        spec = Spec.leaf(self._block(), self._parameters, self._speaker_hz)
+        for slot, curve in self._curves().items():
+            spec.automate(slot, curve.times, curve.values)
+        return spec

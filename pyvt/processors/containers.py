@@ -7,10 +7,11 @@ from typing import Any, ClassVar, Self, overload
 
 import numpy as np
 
-from pyvt._checks import Floats
+from pyvt._checks import Floats, shown
 from pyvt._native import Spec
 from pyvt.errors import InvalidValueError
 from pyvt.processors.base import Processor
+from pyvt.processors.curve import Curve
 
 
 class Container(Processor, MutableSequence[Processor]):
@@ -22,7 +23,7 @@ class Container(Processor, MutableSequence[Processor]):
     def __init__(self, processors: Iterable[Processor] = ()) -> None:
         if not isinstance(processors, Iterable):
             raise InvalidValueError(
-                f"{type(self).__name__} takes a list of processors, not {processors!r}"
+                f"{type(self).__name__} takes a list of processors, not {shown(processors)}"
             )
         self._replace(list(processors))
 
@@ -33,9 +34,10 @@ class Container(Processor, MutableSequence[Processor]):
 
     def _admit(self, member: Processor) -> None:
         if not isinstance(member, Processor):
+            is_function = callable(member) and not isinstance(member, type | Curve)
             raise InvalidValueError(
-                f"a {type(self).__name__} holds processors, such as Gain(), not {member!r}: "
-                "wrap a function in pyvt.Function, or subclass pyvt.Processor"
+                f"a {type(self).__name__} holds processors, such as Gain(), not {shown(member)}"
+                + (": wrap a function in pyvt.Function" if is_function else "")
             )
         if self._is_within(member):
             raise InvalidValueError(f"a {type(self).__name__} can't hold itself: add a copy")

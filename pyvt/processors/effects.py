@@ -1,6 +1,7 @@
 """What a voice chain needs around it."""
 
 from pyvt.processors.built_in import BuiltIn, CoreParameter
+from pyvt.processors.curve import Curve
 
 
 class Gain(BuiltIn):
@@ -13,7 +14,7 @@ class Gain(BuiltIn):
 
     gain_db = CoreParameter()
 
-    def __init__(self, gain_db: float = 0) -> None:
+    def __init__(self, gain_db: float | Curve = 0) -> None:
         self.gain_db = gain_db
 
 
@@ -29,7 +30,7 @@ class HighPass(BuiltIn):
 
     cutoff_hz = CoreParameter()
 
-    def __init__(self, cutoff_hz: float = 70) -> None:
+    def __init__(self, cutoff_hz: float | Curve = 70) -> None:
         self.cutoff_hz = cutoff_hz
 
 
@@ -45,7 +46,7 @@ class NoiseGate(BuiltIn):
 
     threshold_db = CoreParameter()
 
-    def __init__(self, threshold_db: float = -50) -> None:
+    def __init__(self, threshold_db: float | Curve = -50) -> None:
         self.threshold_db = threshold_db
 
 
@@ -62,5 +63,5 @@ class Limiter(BuiltIn):
 
     ceiling_db = CoreParameter()
 
-    def __init__(self, ceiling_db: float = -1) -> None:
+    def __init__(self, ceiling_db: float | Curve = -1) -> None:
         self.ceiling_db = ceiling_db

@@ -1,6 +1,6 @@
 """Processors as files for hosts without Python. docs/voice-format.md gives the layout."""
 
-from pyvt import _blocks
+from pyvt import _blocks, _checks
 from pyvt._native import EXPORT_VERSION, MAX_EXPORT_DEPTH, MAX_EXPORTED, MAX_FILE_SIZE
 from pyvt.errors import InvalidValueError
 from pyvt.io.atomic import PathLike, atomic_write
@@ -32,13 +32,18 @@ def _records(processor: Processor, depth: int) -> list[bytes]:
     """One for the processor, and then those of each that it holds."""
     if not is_built_in(processor):
         raise InvalidValueError(
-            f"an export holds built-in processors only, such as Convert(voice), not {processor!r}"
+            "an export holds built-in processors only, such as Convert(voice), "
+            f"not {_checks.shown(processor)}"
         )
     if depth > MAX_EXPORT_DEPTH:
         raise InvalidValueError(f"an export's containers nest at most {MAX_EXPORT_DEPTH} deep")
-    values = processor._parameters.array
+    values, curves = processor._parameters.array, processor._curves()
     start = _blocks.sized(type(processor).__name__.encode())
-    start += _blocks.ints(len(values)) + _blocks.doubles(values)
+    start += _blocks.ints(len(values))
+    for slot, value in enumerate(values):
+        start += _blocks.doubles(value)
+        if curve := curves.get(slot):
+            start += _blocks.ints(len(curve.times)) + _blocks.doubles(curve.times, curve.values)
     if isinstance(processor, Container):
         inner = [record for member in processor for record in _records(member, depth + 1)]
         return [start + _blocks.ints(len(processor)), *inner]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from numpy.typing import ArrayLike
 
-from pyvt._checks import Floats
+from pyvt._checks import Floats, shown
 from pyvt._native import Spec
 from pyvt.errors import InvalidValueError
 from pyvt.processors.base import Processor
@@ -14,7 +14,7 @@ from pyvt.processors.parameters import Setting
 
 def _callable(name: str, value: object) -> Callable[[Floats, int], ArrayLike]:
     if not callable(value):
-        raise InvalidValueError(f"{name} must be a function of (block, sample_rate), not {value!r}")
+        raise InvalidValueError(f"{name} must be a function of (block, sample_rate), not {shown(value)}")
     return value
 
 

@@ -1,11 +1,13 @@
 """Validated attributes, declared once in a class's body."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
 from pyvt import _checks
 from pyvt._native import Parameters
 from pyvt.errors import InvalidValueError
+from pyvt.processors.curve import Curve
 
 T = TypeVar("T")
 
@@ -28,10 +30,11 @@ class Attribute(Generic[T]):
         raise NotImplementedError
 
 
-class Parameter(Attribute[float]):
-    """A number from `low` to `high` that open streams follow.
+class Parameter(Attribute[Any]):
+    """A number from `low` to `high` that open streams follow, or a `Curve` for new ones.
 
-    A class's parameters lie in its native `Parameters` in the order of their declaration.
+    A class's parameters lie in its native `Parameters` in the order of their declaration. NaN
+    stands there for a curve.
 
     Examples
     --------
@@ -42,14 +45,34 @@ class Parameter(Attribute[float]):
     def __init__(self, low: float, high: float) -> None:
         self.low, self.high = low, high
 
-    def read(self, instance: "Configurable") -> float:
-        return float(instance._parameters.array[instance._slots[self.name]])
+    def read(self, instance: "Configurable") -> Any:
+        number = float(instance._parameters.array[instance._slots[self.name]])
+        return instance._last_curves[self.name] if math.isnan(number) else self.decode(number)
 
-    def __set__(self, instance: "Configurable", value: float) -> None:
+    def __set__(self, instance: "Configurable", value: Any) -> None:
         if isinstance(value, bool):
             raise InvalidValueError(f"{self.name} must be a number, not {value}")
-        checked = _checks.number(self.name, value, self.low, self.high)
-        instance._parameters.array[instance._slots[self.name]] = checked
+        if isinstance(value, Curve):
+            self.check_curve(value)
+            instance._last_curves = {**instance._last_curves, self.name: value}
+        number = math.nan if isinstance(value, Curve) else self.encode(value)
+        instance._parameters.array[instance._slots[self.name]] = number
+
+    def encode(self, value: Any) -> float:
+        """The number that stands for a user's value."""
+        if isinstance(value, list | tuple) or getattr(value, "shape", None):
+            raise InvalidValueError(
+                f"{self.name} must be a number, not {_checks.shown(value)}: "
+                "for values over time, give pyvt.Curve(times, values)"
+            )
+        return _checks.number(self.name, value, self.low, self.high)
+
+    def decode(self, number: float) -> Any:
+        return number
+
+    def check_curve(self, curve: Curve) -> None:
+        for value in curve.values.min(), curve.values.max():
+            _checks.number(f"each value of {self.name}'s Curve", float(value), self.low, self.high)
 
 
 class Setting(Attribute[T]):
@@ -84,6 +107,7 @@ class Configurable:
     _attributes: ClassVar[dict[str, Attribute[Any]]] = {}
     _slots: ClassVar[dict[str, int]] = {}
     _parameters: Parameters
+    _last_curves: Mapping[str, Curve] = {}  # by parameter; a number may have been set since
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -110,6 +134,11 @@ class Configurable:
         return {
             n: v for n, v in values.items() if v is not None or not self._attributes[n].optional
         }
+
+    def _curves(self) -> dict[int, Curve]:
+        """Those that its parameters hold, by slot."""
+        values = {self._slots[name]: getattr(self, name) for name in self._last_curves}
+        return {slot: value for slot, value in values.items() if isinstance(value, Curve)}
 
     def __getstate__(self) -> object:
         """The usual state, but with parameters of its own even for a shallow copy."""

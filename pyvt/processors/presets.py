@@ -6,13 +6,16 @@ Presets come from strangers: they name types from one fixed table, and their siz
 import base64
 from typing import Any
 
+from pyvt._checks import shown
 from pyvt.errors import FileError, InvalidValueError
 from pyvt.io.atomic import PathLike
 from pyvt.processors import documents
 from pyvt.processors.base import Processor
 from pyvt.processors.containers import Chain, Container, Mix
 from pyvt.processors.convert import Convert
+from pyvt.processors.curve import Curve, as_curve
 from pyvt.processors.effects import Gain, HighPass, Limiter, NoiseGate
+from pyvt.processors.pitch import Harmony, PitchCorrect, Roughness, SetPitch, Vibrato
 from pyvt.processors.speaker import Speaker
 from pyvt.processors.stretch import TimeStretch
 from pyvt.processors.voice import FormantShift, FrequencyWarp, GenderShift, PitchShift, Whisper
@@ -27,6 +30,7 @@ TYPES: dict[str, type[Processor]] = {
     kind.__name__: kind
     for group in [
         (PitchShift, FormantShift, FrequencyWarp, GenderShift, Whisper, TimeStretch, Convert),
+        (SetPitch, PitchCorrect, Harmony, Vibrato, Roughness),
         (Gain, HighPass, NoiseGate, Limiter, Chain, Mix),
     ]
     for kind in group
@@ -65,11 +69,15 @@ def _encoded(processor: Processor) -> dict[str, Any]:
     name = type(processor).__name__
     if not is_built_in(processor):
         raise InvalidValueError(
-            f"a preset holds built-in processors only, not {processor!r}: save the chain without it"
+            f"a preset holds built-in processors only, not {shown(processor)}: "
+            "save the chain without it"
         )
     if isinstance(processor, Container):
         return {"type": name, "processors": [_encoded(member) for member in processor]}
     values = processor._values()
+    for key, value in values.items():
+        if isinstance(value, Curve):
+            values[key] = {"times": value.times.tolist(), "values": value.values.tolist()}
     if "speaker" in values:
         values["speaker"] = vars(values["speaker"])
     if "voice" in values:  # taken out and put back, so that the readable values come first
@@ -91,11 +99,11 @@ class _Reader:
                 f"a preset holds at most {MAX_PROCESSORS} processors, {MAX_DEPTH} deep"
             )
         if not isinstance(entry, dict):
-            raise InvalidValueError(f'a processor is an object with a "type", not {entry!r}')
+            raise InvalidValueError(f'a processor is an object with a "type", not {shown(entry)}')
         options = dict(entry)
         name = options.pop("type", None)
         if not isinstance(name, str) or name not in TYPES:
-            raise InvalidValueError(f'"type" is {name!r}, and must be one of {", ".join(TYPES)}')
+            raise InvalidValueError(f'"type" is {shown(name)}, and must be one of {", ".join(TYPES)}')
         kind = TYPES[name]
         known = ["processors"] if issubclass(kind, Container) else list(kind._attributes)
         if unknown := options.keys() - known:
@@ -104,13 +112,18 @@ class _Reader:
             if not isinstance(options["processors"], list):
                 raise InvalidValueError(f'the "processors" of a {name} must be a list')
             options["processors"] = [self.processor(e, depth + 1) for e in options["processors"]]
+        for key in options.keys() & kind._slots.keys():
+            if isinstance(points := options[key], dict):
+                if points.keys() != {"times", "values"}:
+                    raise InvalidValueError(f'the curve of {key} must have "times" and "values"')
+                options[key] = Curve(**points)
         if isinstance(options.get("speaker"), dict):
             options["speaker"] = Speaker(**options["speaker"])
         if "voice" in options:
             options["voice"] = self.voice(options["voice"])
         processor = kind(**options)
         if isinstance(processor, TimeStretch):
-            self.stretch /= processor.speed
+            self.stretch /= as_curve(processor.speed).values.min()
             if self.stretch > MAX_STRETCH:
                 raise InvalidValueError(f"a preset may make audio at most {MAX_STRETCH}x as long")
         return processor

@@ -7,6 +7,7 @@ from pyvt import _blocks, _checks
 from pyvt._native import MAX_KNOTS, Block
 from pyvt.errors import InvalidValueError
 from pyvt.processors.built_in import BuiltIn, CoreParameter
+from pyvt.processors.curve import Curve
 from pyvt.processors.parameters import Setting
 from pyvt.processors.speaker import Speaker, checked_pitch, speaker_setting
 
@@ -27,7 +28,7 @@ class PitchShift(BuiltIn):
     speaker = speaker_setting()
 
     def __init__(
-        self, semitones: float = 0, range_ratio: float = 1, *, speaker: Speaker | None = None
+        self, semitones: float | Curve = 0, range_ratio: float | Curve = 1, *, speaker: Speaker | None = None
     ) -> None:
         self.semitones, self.range_ratio, self.speaker = semitones, range_ratio, speaker
 
@@ -42,7 +43,7 @@ class FormantShift(BuiltIn):
 
     ratio = CoreParameter()
 
-    def __init__(self, ratio: float = 1) -> None:
+    def __init__(self, ratio: float | Curve = 1) -> None:
         self.ratio = ratio
 
 
@@ -93,7 +94,7 @@ class FrequencyWarp(BuiltIn):
 
 def _gender(name: str, value: object) -> str:
     if not isinstance(value, str) or value not in ("female", "male"):
-        raise InvalidValueError(f'{name} must be "female" or "male", not {value!r}')
+        raise InvalidValueError(f'{name} must be "female" or "male", not {_checks.shown(value)}')
     return value
 
 
@@ -122,7 +123,7 @@ class GenderShift(BuiltIn):
     def __init__(
         self,
         to: str,
-        amount: float = 1,
+        amount: float | Curve = 1,
         *,
         pitch_hz: float | None = None,
         speaker: Speaker | None = None,
@@ -144,5 +145,5 @@ class Whisper(BuiltIn):
 
     amount = CoreParameter()
 
-    def __init__(self, amount: float = 1) -> None:
+    def __init__(self, amount: float | Curve = 1) -> None:
         self.amount = amount

@@ -3,9 +3,10 @@
 from libc.limits cimport INT_MAX
 from libc.string cimport memcmp, strlen
 
+from base.curve cimport read_parameter
 from base.header cimport PYVT_DAMAGED, PYVT_NEWER, PYVT_OLD_VOICE, PYVT_PRESET
 from base.reader cimport (
-    read_bytes, read_int, read_number, read_room, read_version, reader_finish, refuse, require
+    read_bytes, read_int, read_room, read_version, reader_finish, refuse, require
 )
 from bindings.c.zip cimport zip_holds, zip_member
 from engine.transform cimport read_pitch
@@ -52,7 +53,9 @@ cdef Spec* read_processor(Reader* reader, int depth, int* count) noexcept nogil:
     if not spec:
         return NULL
     for i in range(kind.parameter_count):
-        spec.values[i] = read_number(reader, kind.parameters[i].low, kind.parameters[i].high)
+        spec.values[i] = read_parameter(
+            reader, kind.parameters[i].low, kind.parameters[i].high, &spec.curves[i]
+        )
     cdef Spec** end = &spec.members
     if kind.role == CHAIN or kind.role == MIX:
         for _ in range(read_int(reader, 0, MOST_PROCESSORS)):

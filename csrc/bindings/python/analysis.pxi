@@ -87,13 +87,14 @@ cdef int run_replay(replay.Replay* core, const float[::1] signal) except -1:
 
 
 def track_pitch(const float[::1] signal, int sample_rate, double min_hz, double max_hz):
-    """The settled F0 of each frame that is centred within `signal`."""
+    """The settled F0 of each frame that is centred within `signal`, and under it the confidence."""
     cdef int hop = pitch.hop_length(sample_rate)
-    result = np.zeros(round_up(signal.shape[0], hop) // hop, np.float32)
-    cdef float[::1] f0 = result
+    result = np.zeros((2, round_up(signal.shape[0], hop) // hop), np.float32)
+    cdef float[:, ::1] rows = result
     cdef Owner memory = Owner()
     cdef replay.Replay core
-    core.cascade, core.frames, core.f0 = NULL, f0.shape[0], &f0[0]
+    core.cascade, core.frames = NULL, rows.shape[1]
+    core.f0, core.confidence = &rows[0, 0], &rows[1, 0]
     replay.replay_init(&core, &memory.arena, sample_rate, min_hz, max_hz)
     memory.check()
     run_replay(&core, signal)

@@ -1,7 +1,7 @@
 # What training and offline rendering use of the engine and of the voices' mappings.
 
 from base.control cimport Control, control_reset
-from engine cimport stretcher
+from engine cimport stretcher, tempo
 from engine.transform cimport cascade_reset
 from graph.builder cimport Builder, build_cascade
 from graph.planner cimport Plan, Stage
@@ -16,13 +16,29 @@ STREAMING_METHODS = {
 
 
 @cython.final
+cdef class Tempo(Owner):
+    """Called with a time in the input, it gives that in the output. A second is `rate` long."""
+
+    cdef tempo.Tempo core
+
+    def __init__(self, double rate, times, speeds):
+        cdef Curve speed = curve_of(times, speeds)
+        tempo.tempo_init(&self.core, &self.arena, &speed, rate)
+        self.check()
+
+    def __call__(self, double time):
+        return tempo.tempo_output(&self.core, time)
+
+
+@cython.final
 cdef class Stretcher(Owner):
     """Output trails input by up to `lag` input frames: feed that much silence to finish."""
 
     cdef stretcher.Stretcher core
 
-    def __init__(self, int sample_rate, int channels, double speed):
-        stretcher.stretcher_init(&self.core, &self.arena, sample_rate, channels, speed)
+    def __init__(self, int sample_rate, int channels, times, speeds):
+        cdef Curve speed = curve_of(times, speeds)
+        stretcher.stretcher_init(&self.core, &self.arena, sample_rate, channels, &speed)
         self.check()
 
     @property
@@ -62,7 +78,7 @@ def transform_frames(Spec spec not None, int source_rate, const float[::1] signa
     for i in range(spec.core.kind.parameter_count):
         control_reset(controls + i)
     cascade_reset(core.cascade)
-    core.f0, core.wanted_f0 = &f0[0, 0], &f0[1, 0]
+    core.f0, core.wanted_f0, core.confidence = &f0[0, 0], &f0[1, 0], NULL
     core.envelopes, core.wanted_envelopes = &envelopes[0, 0, 0], &envelopes[1, 0, 0]
     replay.replay_init(&core, &memory.arena, sample_rate, pitch.MIN_F0_HZ, pitch.MAX_F0_HZ)
     memory.check()

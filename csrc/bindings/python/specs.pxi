@@ -2,6 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
+from base.curve cimport MOST_CURVE_SECONDS, Curve
 from base.realtime cimport FLUSH_TO_ZERO, amplify, float_mode, set_float_mode
 from bindings.c cimport loader
 from graph cimport kinds
@@ -10,6 +11,7 @@ from transforms.frequency_warp cimport MOST_KNOTS
 
 EXPORT_VERSION, MAX_KNOTS = loader.EXPORT_VERSION, MOST_KNOTS
 MAX_EXPORTED, MAX_EXPORT_DEPTH = loader.MOST_PROCESSORS, loader.MOST_DEPTH
+MAX_CURVE_SECONDS = MOST_CURVE_SECONDS
 
 
 cdef const kinds.Kind* kind_of(str name) except NULL:
@@ -27,6 +29,11 @@ def parameter_table(str kind_name):
         (kind.parameters[i].name.decode(), kind.parameters[i].low, kind.parameters[i].high)
         for i in range(kind.parameter_count)
     ]
+
+
+cdef Curve curve_of(const double[::1] times, const double[::1] values) noexcept:
+    """It points into the arrays."""
+    return Curve(&times[0], &values[0], times.shape[0])
 
 
 @cython.final
@@ -82,6 +89,11 @@ cdef class Spec:
         self.core.values, self.core.speaker_hz = &parameters.values[0], speaker_hz
         return self
 
+    def automate(self, int slot, times, values):
+        """Give a leaf the curve of one parameter."""
+        self.parts += (times, values)
+        self.core.curves[slot] = curve_of(times, values)
+
     @staticmethod
     def container(str kind not None, members):
         cdef Spec self = Spec(), member
@@ -94,11 +106,15 @@ cdef class Spec:
 
     @staticmethod
     def callback(open_state, Py_ssize_t latency, int channels):
-        """`open_state()` gives a function from a block to a float32 one of the same shape."""
+        """`open_state(delay)` gives a function from a block to a float32 one of the same shape.
+
+        `delay` is the latency before it.
+        """
         cdef Spec self = Spec()
         cdef Callback callback = Callback(open_state, channels)
         self.callbacks, self.core.kind = [callback], kind_of("Foreign")
         self.core.foreign, self.core.foreign_latency = &callback.core.node, latency
+        self.core.foreign_delay = &callback.delay
         return self
 
 
@@ -116,6 +132,7 @@ cdef class Callback:
     cdef object open_state, function
     cdef list errors  # the stream's
     cdef int channels
+    cdef Py_ssize_t delay
     cdef bint resting  # during a rehearsal
 
     def __init__(self, open_state, int channels):
@@ -155,6 +172,6 @@ cdef void reset_callback(Node* node) noexcept with gil:
     cdef Callback self = <Callback>(<CallbackNode*>node).owner
     try:
         if not (self.errors or self.resting):
-            self.function = self.call(self.open_state, ())
+            self.function = self.call(self.open_state, (self.delay,))
     except BaseException as error:
         self.errors.append(error)

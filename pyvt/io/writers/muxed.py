@@ -103,8 +103,12 @@ class _Mux:
         if origin:
             source = origin.source
             self.old = inputs.enter_context(description(source))
-            self.speed = Fraction(origin.speed).limit_denominator(10_000)
+            self.speed = Fraction(origin.speed or 1).limit_denominator(10_000)
             self.is_video = source.has_picture and kind.holds_picture
+            if self.is_video and origin.speed is None:
+                raise UnwritableError(
+                    "a picture can't follow a curve of speed; give one speed, or write .wav"
+                )
             if self.is_video and len(source.survey.parts) > 1:
                 raise UnwritableError(
                     "its input is several videos joined; convert each, or write .wav"
@@ -139,7 +143,7 @@ class _Mux:
             self.output.container_options["movflags"] = "use_metadata_tags"
         if muxer == "aiff" and "artist" in found:
             found["author"] = found["artist"]
-        chapters = tags.chapters(self.old, self.origin.speed) if self.old else []
+        chapters = tags.chapters(self.old, self.origin.retime) if self.old else []
         if muxer in ("ogg", "flac"):
             found |= tags.as_vorbis_comments(chapters)
         else:

@@ -96,7 +96,10 @@ def _chunks(track: Track, origin: Origin | None) -> list[Chunk]:
     # The stamp goes into padding: SciPy warns of any chunk that it doesn't know.
     source, chunks = origin.source, [Chunk(b"JUNK", origin.stamp.encode() + b"\0")]
     if source.survey.chunks:
-        return chunks + wav_chunks.carried(list(source.survey.chunks), origin.speed)
+        rate, kept = source.sample_rate, wav_chunks.carried(list(source.survey.chunks))
+        if origin.speed != 1:
+            kept = wav_chunks.retimed(kept, lambda frame: rate * origin.retime(frame / rate))
+        return chunks + kept
     return [*chunks, *wav_chunks.made_from(*_described(origin), track.sample_rate)]
 
 
@@ -108,7 +111,7 @@ def _described(origin: Origin) -> tuple[dict[str, str], list[tuple[int, str]]]:
     with description(origin.source) as old:
         if old is None:
             return {}, []
-        found = chapters(old, origin.speed)
+        found = chapters(old, origin.retime)
         return file_tags(old), [(c["start"], c["metadata"].get("title", "")) for c in found]
 
 

@@ -12,6 +12,7 @@ from av.container import InputContainer
 from pyvt.io.stamp import STAMP_KEY, is_stamp
 from pyvt.io.structure.ogg import renew_checksums
 from pyvt.io.structure.survey import read_at
+from pyvt.io.writers.track import Retime
 
 if TYPE_CHECKING:
     from av.container.core import Chapter
@@ -68,9 +69,9 @@ def file_tags(container: InputContainer) -> dict[str, str]:
     return tags
 
 
-def chapters(container: InputContainer, speed: float) -> list["Chapter"]:
+def chapters(container: InputContainer, retime: Retime) -> list["Chapter"]:
     def milliseconds(chapter: "Chapter", ticks: int) -> int:
-        return max(0, round(ticks * (chapter["time_base"] or 0) / _MILLISECOND / speed))
+        return max(0, round(retime(float(ticks * (chapter["time_base"] or 0))) / _MILLISECOND))
 
     return [
         {

@@ -1,6 +1,6 @@
 """What a writer is given."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,6 +15,8 @@ from pyvt.io.paths import Poll
 from pyvt.io.readers.source import BLOCK_FRAMES, Source
 from pyvt.io.speakers import APPLE_7_1, Speakers, in_order, usual
 
+Retime = Callable[[float], float]
+
 _BITS = {"8": 8, "S8": 8, "U8": 8, "20": 20, "24": 24, "32": 32}
 
 
@@ -25,11 +27,13 @@ class UnwritableError(Exception):
 class Origin(NamedTuple):
     """The file that an output takes its tags, markers and picture from.
 
-    Their times are divided by `speed`. `stamp` is stored apart from the user's tags.
+    `retime` takes their times to the output's, in seconds. That divides them by `speed`, which is
+    None if it varies. `stamp` is stored apart from the user's tags.
     """
 
     source: Source
-    speed: float
+    retime: Retime
+    speed: float | None
     stamp: str
     poll: Poll
 

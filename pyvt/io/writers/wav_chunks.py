@@ -2,7 +2,7 @@
 
 import re
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from pyvt.io.structure.chunks import KEPT, RIFF
 from pyvt.io.structure.survey import Chunk
@@ -30,10 +30,20 @@ def only_names_software(chunk: Chunk) -> bool:
     return chunk.name == b"LIST" and all(name == b"ISFT" for name, _, _ in _items(chunk.content))
 
 
-def carried(chunks: list[Chunk], speed: float) -> list[Chunk]:
-    """Those of a WAV's chunks that stay true, with their times at `speed`."""
-    kept = [chunk for chunk in chunks if chunk.name in KEPT]
-    return kept if speed == 1 else [Chunk(c.name, _retimed(c, speed)) for c in kept]
+def carried(chunks: list[Chunk]) -> list[Chunk]:
+    """Those of a WAV's chunks that stay true."""
+    return [chunk for chunk in chunks if chunk.name in KEPT]
+
+
+def retimed(chunks: list[Chunk], move: Callable[[int], float]) -> list[Chunk]:
+    """With each frame that they name put where `move` says."""
+    cues = {
+        chunk.content[at : at + 4]: int.from_bytes(chunk.content[at + 20 : at + 24], "little")
+        for chunk in chunks
+        if chunk.name == b"cue "
+        for at in _records(chunk)
+    }
+    return [Chunk(chunk.name, _retimed(chunk, move, cues)) for chunk in chunks]
 
 
 def made_from(
@@ -53,28 +63,37 @@ def made_from(
         yield from (Chunk(b"cue ", points), Chunk(b"LIST", labels))
 
 
-def _retimed(chunk: Chunk, speed: float) -> bytes:
-    name, content = chunk.name, bytearray(chunk.content)
-    if name == b"iXML":
+def _retimed(chunk: Chunk, move: Callable[[int], float], cues: Mapping[bytes, int]) -> bytes:
+    """A length counts from its region's start, and a time from 0."""
 
-        def point(match: re.Match[bytes]) -> bytes:
-            if b"ABSOLUTE" in match[0]:  # a time of day
-                return match[0]
-            return _SYNC_TIME.sub(lambda m: b"%s%d" % (m[1], round(int(m[2]) / speed)), match[0])
+    def moved(frames: int, start: int) -> int:
+        return round(move(start + frames) - move(start))
 
-        return _SYNC_POINT.sub(point, chunk.content)
-    places = []
-    if name in _RECORDS:
-        first, size, times = _RECORDS[name]
-        places = [at + time for at in range(first, len(content) - size + 1, size) for time in times]
-    elif name == b"LIST":  # The lengths of regions.
-        places = [
-            at + 4 for item, at, size in _items(chunk.content) if item == b"ltxt" and size > 7
-        ]
-    for place in places:
+    def sync_point(match: re.Match[bytes]) -> bytes:
+        if b"ABSOLUTE" in match[0]:  # a time of day
+            return match[0]
+        low = sum(int(m[2]) for m in _SYNC_TIME.finditer(match[0]) if b"LOW" in m[1])
+        return _SYNC_TIME.sub(
+            lambda m: b"%s%d" % (m[1], moved(int(m[2]), 0 if b"LOW" in m[1] else low)), match[0]
+        )
+
+    if chunk.name == b"iXML":
+        return _SYNC_POINT.sub(sync_point, chunk.content)
+    content, starts = bytearray(chunk.content), {}
+    if chunk.name in _RECORDS:
+        starts = {at + time: 0 for at in _records(chunk) for time in _RECORDS[chunk.name][2]}
+    elif chunk.name == b"LIST":
+        regions = [at for item, at, size in _items(chunk.content) if item == b"ltxt" and size > 7]
+        starts = {at + 4: cues.get(chunk.content[at : at + 4], 0) for at in regions}
+    for place, start in starts.items():
         [frames] = struct.unpack_from("<I", content, place)
-        struct.pack_into("<I", content, place, _fitted(round(frames / speed)))
+        struct.pack_into("<I", content, place, _fitted(moved(frames, start)))
     return bytes(content)
+
+
+def _records(chunk: Chunk) -> range:
+    first, size, _ = _RECORDS[chunk.name]
+    return range(first, len(chunk.content) - size + 1, size)
 
 
 def _items(content: bytes) -> Iterator[tuple[bytes, int, int]]:

@@ -1,0 +1,77 @@
+"""Which note of a scale is being sung: what PitchCorrect and Harmony share.
+
+A note holds until enough evidence has grown for another. That is soon after a step, and slow or
+never for a voice that hovers between two. The new note is then dated back to where the evidence
+began, as far as the output has yet to be made.
+"""
+
+from libc.math cimport fabsf, log2f
+from libc.string cimport memset
+
+from analysis.centre cimport centre_hear, centre_movement, centre_rest
+from analysis.pitch cimport hop_length
+from base.arena cimport arena_take
+from transforms.scale cimport scale_has, scale_nearest, scale_of, scale_pitch
+
+# A hop's evidence is the semitones by which the centre is past the halfway point, and then:
+cdef const float MARGIN = 0.07  # less this, which must leave some
+cdef const float PER_MOVEMENT = 0.8, PER_HOP = 0.04  # and more for these
+cdef const float ENOUGH = 8  # 45 ms after a step of a semitone
+cdef const int BACK_HOPS = 5  # at the best latency, every pass's overlap-add is further behind
+cdef const float LEAP = 2.5  # semitones, beyond any vibrato: a note that is so far off is over
+
+
+cdef Melody* melody_new(Arena* arena, Py_ssize_t size, int sample_rate) noexcept nogil:
+    cdef Melody* self = <Melody*>arena_take(arena, size)
+    if self:
+        self.hop = hop_length(sample_rate)
+        self.transform.hear, self.transform.reset = melody_hear, melody_reset
+    return self
+
+
+cdef void melody_reset(Transform* transform) noexcept nogil:
+    cdef Melody* self = <Melody*>transform
+    memset(&self.centre, 0, sizeof(Centre))
+    memset(self.notes, 0, sizeof(self.notes))
+    self.evidence = 0
+    self.newest = self.note = self.doubted = 0
+
+
+cdef void melody_hear(
+    Transform* transform, const double* values, float f0, int64_t index
+) noexcept nogil:
+    cdef Melody* self = <Melody*>transform
+    cdef Scale scale = scale_of(values)
+    cdef bint onset = not self.centre.voiced
+    self.newest = index
+    if f0:
+        centre_hear(&self.centre, scale_pitch(scale, log2f(f0)))
+        weigh(self, scale, onset)
+    else:
+        centre_rest(&self.centre)
+        self.evidence, self.doubted = 0, min(self.doubted + 1, BACK_HOPS) if onset else 1
+    self.notes[index & (RING_FRAMES - 1)] = self.note
+
+
+cdef void weigh(Melody* self, Scale scale, bint onset) noexcept nogil:
+    cdef float centre = self.centre.pitch
+    cdef int i, nearest = scale_nearest(scale, centre)
+    cdef float excess = (fabsf(centre - self.note) - fabsf(centre - nearest)) / 2 - MARGIN
+    excess += PER_MOVEMENT * centre_movement(&self.centre)
+    cdef bint doubts = nearest != self.note and excess > 0
+    self.evidence += excess + PER_HOP
+    if (doubts and (onset or self.evidence > ENOUGH)) or not scale_has(scale, self.note):
+        self.note = nearest
+        for i in range(1, self.doubted + 1):
+            self.notes[(self.newest - i) & (RING_FRAMES - 1)] = nearest
+    elif doubts:
+        self.doubted = min(self.doubted + 1, BACK_HOPS)
+        return
+    self.evidence, self.doubted = 0, 0
+
+
+cdef int melody_note(const Melody* self, Scale scale, float pitch, double time) noexcept nogil:
+    """The note at sample `time`, where the voice has that pitch."""
+    cdef int note = self.notes[melody_slot(self, time)], nearest = scale_nearest(scale, pitch)
+    cdef bint holds = scale_has(scale, note) and fabsf(pitch - note) - fabsf(pitch - nearest) < LEAP
+    return note if holds else nearest

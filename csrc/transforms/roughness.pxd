@@ -1,0 +1,6 @@
+from base.arena cimport Arena
+from engine.transform cimport Transform
+
+
+cdef extern nogil:
+    Transform* roughness_new(Arena* arena, const void* settings, int sample_rate) noexcept
