@@ -1,8 +1,8 @@
 """The pitch that a singer means, beneath the vibrato, with no look-ahead.
 
 A mean over the vibrato's period would be late for every new note. So the centre is tied to the
-voice by a slack rope, as long as the vibrato is deep: vibrato can't move it, and a new note drags
-it there at once. The depth is measured between the voice's turning points.
+voice by a slack rope, as long as the vibrato is deep: vibrato hardly moves it, and a new note
+drags it there at once. The depth is measured between the voice's turning points.
 """
 
 from libc.math cimport fabsf
@@ -15,11 +15,9 @@ cdef const float MOST_SWING = 3  # between two turning points of a vibrato
 cdef const int LEAST_HOPS = 8, MOST_HOPS = 27  # that such a swing takes: 3.7 to 12 Hz
 cdef const float WOBBLE = 0.7  # a smaller swing is no step between notes, so it may be slower
 cdef const int WOBBLE_HOPS = 80
-cdef const float KEPT = 0.75  # of the depth, after a shallower swing
 cdef const float FADE = 0.93, REST_FADE = 0.99  # of the depth, once a turn is overdue; in a gap
 cdef const float SLACK = 1.15  # depths: swings are unequal
-cdef const float CENTRING = 0.4  # the share of the way to a swing's middle that the centre goes
-cdef const float PULL = 0.025, MOVING_PULL = 0.05  # towards the voice; more after a new note
+cdef const float PULL = 0.06  # towards the voice, which takes up the slack after a new note
 cdef const float MEAN_RATE = 0.025, MOST_LAG = 1.5  # of the mean: 200 ms
 cdef const float STILL = 0.25  # from the mean, within which the centre isn't moving
 cdef const float SAME = 0.3  # from the mean, within which a note goes on after a gap
@@ -49,7 +47,7 @@ cdef void centre_hear(Centre* self, float pitch) noexcept nogil:
         self.direction, self.extreme = 1 if onward > 0 else -1, pitch
     if self.hops > most_hops(2 * self.depth):
         self.depth *= FADE
-    self.pitch += (PULL + MOVING_PULL * centre_movement(self)) * (pitch - self.pitch)
+    self.pitch += PULL * (pitch - self.pitch)
     self.pitch = within(self.pitch, pitch, SLACK * self.depth)
     self.mean = within(self.mean + MEAN_RATE * (self.pitch - self.mean), self.pitch, MOST_LAG)
 
@@ -74,6 +72,5 @@ cdef void turn(Centre* self) noexcept nogil:
     """The first two calls after an onset end no whole swing."""
     cdef float swing = fabsf(self.extreme - self.turn), middle = (self.extreme + self.turn) / 2
     if self.turns == 2 and swing < MOST_SWING and LEAST_HOPS <= self.hops <= most_hops(swing):
-        self.pitch += (CENTRING if 4 * self.depth > swing else 1) * (middle - self.pitch)
-        self.depth = max(swing / 2, KEPT * self.depth)
+        self.pitch, self.depth = middle, swing / 2
     self.turn, self.turns, self.hops = self.extreme, min(self.turns + 1, 2), 0

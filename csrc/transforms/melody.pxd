@@ -12,6 +12,7 @@ cdef struct Melody:  # the first member of a struct that holds the rest
     Centre centre
     int hop, note
     float evidence  # for another note
+    float margin  # by which another must be nearer
     int doubted  # hops for which that has grown, or for which there has been no voice
     int64_t newest
     int notes[RING_FRAMES]

@@ -1,8 +1,8 @@
 """Which note of a scale is being sung: what PitchCorrect and Harmony share.
 
-A note holds until enough evidence has grown for another. That is soon after a step, and slow or
-never for a voice that hovers between two. The new note is then dated back to where the evidence
-began, as far as the output has yet to be made.
+A note holds until enough evidence has grown for another, which is soon after a step. The new note
+is then dated back to where the evidence began, as far as the output has yet to be made. A voice
+that hovers between two notes may cross over once, and must then come well back to cross again.
 """
 
 from libc.math cimport fabsf, log2f
@@ -13,10 +13,12 @@ from analysis.pitch cimport hop_length
 from base.arena cimport arena_take
 from transforms.scale cimport scale_has, scale_nearest, scale_of, scale_pitch
 
-# A hop's evidence is the semitones by which the centre is past the halfway point, and then:
-cdef const float MARGIN = 0.07  # less this, which must leave some
-cdef const float PER_MOVEMENT = 0.8, PER_HOP = 0.04  # and more for these
-cdef const float ENOUGH = 8  # 45 ms after a step of a semitone
+# A hop's evidence is the semitones by which the centre is past the halfway point, and these.
+cdef const float PER_MOVEMENT = 0.7, PER_HOP = 0.06
+cdef const float ENOUGH = 9  # 50 ms after a step of a semitone
+cdef const float LEAK = 0.9  # of the evidence, in a hop that gives none
+cdef const float MARGIN = 0.1  # semitones added to the halfway point, after a hovering voice crossed
+cdef const float HOVERING = 0.1, STEPPING = 0.3  # the movements under and over which it is either
 cdef const int BACK_HOPS = 5  # at the best latency, every pass's overlap-add is further behind
 cdef const float LEAP = 2.5  # semitones, beyond any vibrato: a note that is so far off is over
 
@@ -33,7 +35,7 @@ cdef void melody_reset(Transform* transform) noexcept nogil:
     cdef Melody* self = <Melody*>transform
     memset(&self.centre, 0, sizeof(Centre))
     memset(self.notes, 0, sizeof(self.notes))
-    self.evidence = 0
+    self.evidence = self.margin = 0
     self.newest = self.note = self.doubted = 0
 
 
@@ -54,20 +56,30 @@ cdef void melody_hear(
 
 
 cdef void weigh(Melody* self, Scale scale, bint onset) noexcept nogil:
-    cdef float centre = self.centre.pitch
-    cdef int i, nearest = scale_nearest(scale, centre)
-    cdef float excess = (fabsf(centre - self.note) - fabsf(centre - nearest)) / 2 - MARGIN
-    excess += PER_MOVEMENT * centre_movement(&self.centre)
-    cdef bint doubts = nearest != self.note and excess > 0
-    self.evidence += excess + PER_HOP
-    if (doubts and (onset or self.evidence > ENOUGH)) or not scale_has(scale, self.note):
-        self.note = nearest
-        for i in range(1, self.doubted + 1):
-            self.notes[(self.newest - i) & (RING_FRAMES - 1)] = nearest
-    elif doubts:
+    cdef float centre = self.centre.pitch, movement = centre_movement(&self.centre)
+    cdef int nearest = scale_nearest(scale, centre)
+    if movement > STEPPING:
+        self.margin = 0
+    cdef float excess = (fabsf(centre - self.note) - fabsf(centre - nearest)) / 2 - self.margin
+    excess += PER_MOVEMENT * movement
+    if not scale_has(scale, self.note):
+        change(self, nearest, 0)
+    elif nearest == self.note or excess <= 0:
+        self.evidence, self.doubted = LEAK * self.evidence, 0
+    elif onset:
+        change(self, nearest, MARGIN if excess < HOVERING else 0)
+    else:
+        self.evidence += excess + PER_HOP
         self.doubted = min(self.doubted + 1, BACK_HOPS)
-        return
-    self.evidence, self.doubted = 0, 0
+        if self.evidence > ENOUGH:
+            change(self, nearest, MARGIN if movement < HOVERING else 0)
+
+
+cdef void change(Melody* self, int note, float margin) noexcept nogil:
+    cdef int i
+    for i in range(1, self.doubted + 1):
+        self.notes[(self.newest - i) & (RING_FRAMES - 1)] = note
+    self.note, self.margin, self.evidence, self.doubted = note, margin, 0, 0
 
 
 cdef int melody_note(const Melody* self, Scale scale, float pitch, double time) noexcept nogil:

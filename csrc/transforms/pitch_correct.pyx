@@ -59,7 +59,7 @@ cdef void hear(Transform* transform, const double* values, float f0, int64_t ind
     self.corrections[index & (RING_FRAMES - 1)] = self.correction
     if not f0:
         self.correction *= REST_FADE
-    elif not self.melody.evidence:  # A voice that is leaving its note isn't pulled back.
+    elif not self.melody.doubted:  # A voice that is leaving its note isn't pulled back.
         self.correction = corrected(self, values, log2f(f0), index * self.melody.hop)
 
 
