@@ -88,7 +88,11 @@ def as_frames(audio: ArrayLike, channels_first: bool | None = None) -> NDArray[A
         raise InvalidValueError(f"audio must be (frames,) or (frames, channels), not {array.shape}")
     frames = array[:, None] if array.ndim == 1 else array.T if channels_first else array
     if not 1 <= frames.shape[1] <= MAX_CHANNELS:
-        remedy = "transpose it" if channels_first is None else f"pass channels_first={not channels_first}"
+        remedy = (
+            "transpose it"
+            if channels_first is None
+            else f"pass channels_first={not channels_first}"
+        )
         would_fit = 1 <= len(frames) <= MAX_CHANNELS
         raise InvalidValueError(
             f"audio of shape {array.shape} has {frames.shape[1]} channels, and 1 to {MAX_CHANNELS} "

@@ -79,7 +79,9 @@ def process_files(
     []
     """
     if not isinstance(processor, Processor):
-        raise InvalidValueError(f"processor must be one such as Convert(voice), not {_checks.shown(processor)}")
+        raise InvalidValueError(
+            f"processor must be one such as Convert(voice), not {_checks.shown(processor)}"
+        )
     given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     paths, destination = [path_or(STDIN, path) for path in given], path_or(STDOUT, output)
     if not paths:

@@ -24,6 +24,7 @@ COMMANDS = [
     "convert",
     "apply",
     "live",
+    "audition",
     "calibrate",
     "export",
     "evaluate",
@@ -90,6 +91,6 @@ def _run(args: Sequence[str] | None) -> int:
         complain(error)
         status = 1
     except MemoryError:
-        complain("out of memory: try shorter recordings or fewer --jobs")
+        complain("out of memory: try shorter recordings, or fewer at once")
         status = 1
     return int(status or 0)

@@ -3,27 +3,19 @@ from typing import Any
 
 import click
 
-import pyvt
 from pyvt.cli.batch import batch_options, run_batch
-from pyvt.cli.options import chain_of, effect_options, settings_files
+from pyvt.cli.effect_options import CURVES, effect_options
+from pyvt.cli.effects import Effects
+from pyvt.cli.options import PATH
 from pyvt.io.encodings import named_as_audio
 
 
-@click.command()
+@click.command(epilog=CURVES)
 @batch_options
+@click.option("--voice", type=PATH, metavar="FILE", help="A voice, as for pyvt convert.")
 @effect_options
-@click.option("--speed", type=float, metavar="S", help="From 0.25 to 4. The pitch is kept.")
-def apply(
-    gender: str | None,
-    pitch_hz: float | None,
-    pitch: float | None,
-    formant: float | None,
-    presets: tuple[Path, ...],
-    speaker: Path | None,
-    speed: float | None,
-    **batch: Any,
-) -> int:
-    """Change the pitch, formants, gender or speed of recordings.
+def apply(**options: Any) -> int:
+    """Change the pitch, formants, character or speed of recordings.
 
     Each INPUT is a file, a folder, or - for standard input. Effects run in the order listed
     below. To resume an interrupted batch, run it again.
@@ -32,15 +24,13 @@ def apply(
     Example:
       pyvt apply me.wav -o higher.wav --pitch 4 --formant 1.1
       pyvt apply alice/ -o deeper/ --gender male --format flac
+      pyvt apply song.wav -o duet.wav --correct --key G --harmony 2
     """
-    chain = chain_of(None, 1, gender, pitch_hz, pitch, formant, presets, speaker)
-    if speed is not None:
-        chain.append(pyvt.TimeStretch(speed))
-    if not (chain or _changes_form(**batch)):
-        raise click.UsageError(
-            "no effect was given: add --pitch, --formant, --gender, --preset or --speed"
-        )
-    return run_batch(chain, protect=settings_files(None, presets, speaker), **batch)
+    effects = Effects.taken_from(options)
+    chain = effects.chain()
+    if not (chain or _changes_form(**options)):
+        raise click.UsageError("no effect was given: add one, such as --pitch or --preset")
+    return run_batch(chain, protect=effects.save(chain), **options)
 
 
 def _changes_form(

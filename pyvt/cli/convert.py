@@ -1,18 +1,18 @@
-from pathlib import Path
 from typing import Any
 
 import click
 
 from pyvt.cli.batch import batch_options, run_batch
-from pyvt.cli.options import PATH, amount_option, chain_of, settings_files, speaker_option
+from pyvt.cli.effect_options import CURVES, effect_options
+from pyvt.cli.effects import Effects
+from pyvt.cli.options import PATH
 
 
-@click.command()
+@click.command(epilog=CURVES)
 @click.argument("voice", type=PATH)
 @batch_options
-@amount_option
-@speaker_option
-def convert(voice: Path, amount: float, speaker: Path | None, **batch: Any) -> int:
+@effect_options
+def convert(**options: Any) -> int:
     """Convert recordings with a trained voice.
 
     Each INPUT is a file or a folder of speech by the voice's source speaker, or - for standard
@@ -21,7 +21,8 @@ def convert(voice: Path, amount: float, speaker: Path | None, **batch: Any) -> i
     \b
     Example:
       pyvt convert bob.pyvt me.wav -o as-bob.wav
-      pyvt convert bob.pyvt alice/ -o as-bob/ --jobs 4
+      pyvt convert bob.pyvt alice/ -o as-bob/ --jobs 4 --pitch -1
     """
-    [converter] = chain_of(voice, amount, speaker=speaker)
-    return run_batch(converter, protect=settings_files(voice, speaker=speaker), **batch)
+    effects = Effects.taken_from(options)
+    chain = effects.chain()
+    return run_batch(chain, protect=effects.save(chain), **options)

@@ -4,15 +4,16 @@ from typing import Any
 import click
 
 import pyvt
+from pyvt.cli.effect_options import CURVES, effect_options
+from pyvt.cli.effects import Effects
 from pyvt.cli.messages import say
-from pyvt.cli.options import PATH, amount_option, chain_of, effect_options, settings_files
+from pyvt.cli.options import PATH
 from pyvt.cli.outputs import check_output
 
 
-@click.command()
+@click.command(epilog=CURVES)
 @click.argument("voice", type=PATH, required=False)
 @click.option("-o", "--output", required=True, type=PATH, metavar="FILE", help="The file to make.")
-@amount_option
 @effect_options
 def export(output: Path, **wanted: Any) -> None:
     """Save a voice and effects for a program without Python.
@@ -25,12 +26,12 @@ def export(output: Path, **wanted: Any) -> None:
       pyvt export bob.pyvt --pitch 2 -o bob.pyvtx
       pyvt export --preset higher.json -o higher.pyvtx
     """
-    voice = wanted["voice"]
-    if voice and voice.suffix.lower() == ".json":
-        wanted |= {"voice": None, "presets": (voice, *wanted["presets"])}
-    chain = chain_of(**wanted)
+    effects = Effects.taken_from(wanted)
+    if effects.voice and effects.voice.suffix.lower() == ".json":
+        effects.voice, effects.presets = None, (str(effects.voice), *effects.presets)
+    chain = effects.streaming_chain()
     if not chain:
         raise click.UsageError("there is nothing to export: give a voice, an effect or a --preset")
-    check_output(output, settings_files(**wanted), "an export", None, ".pyvtx")
+    check_output(output, effects.save(chain), "an export", None, ".pyvtx")
     pyvt.export(chain[0] if len(chain) == 1 else chain, output)
     say(f"Wrote {output}")

@@ -10,8 +10,10 @@ import click
 import pyvt
 from pyvt._checks import Floats
 from pyvt._extras import import_extra
+from pyvt.cli.effect_options import CURVES, effect_options
+from pyvt.cli.effects import Effects
 from pyvt.cli.messages import complain, say
-from pyvt.cli.options import PATH, amount_option, chain_of, effect_options, latency_option
+from pyvt.cli.options import PATH, latency_option
 
 REPORT_SECONDS = 0.5  # how often to look for dropouts: a bad patch takes few lines
 
@@ -20,9 +22,8 @@ def _device(context: click.Context, option: click.Parameter, text: str | None) -
     return int(text) if text and text.isdecimal() else text
 
 
-@click.command()
+@click.command(epilog=CURVES)
 @click.argument("voice", type=PATH, required=False)
-@amount_option
 @effect_options
 @latency_option
 @click.option("--list-devices", is_flag=True, help="Show the audio devices, and stop.")
@@ -55,11 +56,14 @@ def live(
       pyvt live bob.pyvt
       pyvt live --gender female --input USB --latency-ms 20
     """
-    sounddevice = _sounddevice()
     if list_devices:
-        say(*(str(sounddevice.query_devices()).splitlines() or ["there are no audio devices"]))
+        say(*(str(_sounddevice().query_devices()).splitlines() or ["there are no audio devices"]))
         return
-    chain = pyvt.Chain([*chain_of(**wanted), pyvt.Limiter()])
+    effects = Effects.taken_from(wanted)
+    chain = effects.streaming_chain()
+    effects.save(chain)
+    chain.append(pyvt.Limiter())
+    sounddevice = _sounddevice()
     try:
         source = sounddevice.query_devices(microphone, "input")
         sink = sounddevice.query_devices(speakers, "output")

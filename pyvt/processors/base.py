@@ -207,6 +207,8 @@ class Processor(Configurable):
         self, blocks: Iterator[Floats], sample_rate: int, channels: int, latency_ms: float | None
     ) -> Iterator[Floats]:
         if self._offline_only:
+            if self._curves() and not self._changes_length:
+                raise InvalidValueError(f"{self!r} follows its paper, and takes no Curve")
             bounded = (np.clip(block, -MAX_SAMPLE, MAX_SAMPLE) for block in blocks)
             return self._render(bounded, sample_rate, channels, latency_ms)
         return _without_delay(*self._offline_stream(blocks, sample_rate, channels, latency_ms))

@@ -14,7 +14,9 @@ from pyvt.processors.parameters import Setting
 
 def _callable(name: str, value: object) -> Callable[[Floats, int], ArrayLike]:
     if not callable(value):
-        raise InvalidValueError(f"{name} must be a function of (block, sample_rate), not {shown(value)}")
+        raise InvalidValueError(
+            f"{name} must be a function of (block, sample_rate), not {shown(value)}"
+        )
     return value
 
 

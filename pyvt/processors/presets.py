@@ -103,7 +103,9 @@ class _Reader:
         options = dict(entry)
         name = options.pop("type", None)
         if not isinstance(name, str) or name not in TYPES:
-            raise InvalidValueError(f'"type" is {shown(name)}, and must be one of {", ".join(TYPES)}')
+            raise InvalidValueError(
+                f'"type" is {shown(name)}, and must be one of {", ".join(TYPES)}'
+            )
         kind = TYPES[name]
         known = ["processors"] if issubclass(kind, Container) else list(kind._attributes)
         if unknown := options.keys() - known:

@@ -28,7 +28,11 @@ class PitchShift(BuiltIn):
     speaker = speaker_setting()
 
     def __init__(
-        self, semitones: float | Curve = 0, range_ratio: float | Curve = 1, *, speaker: Speaker | None = None
+        self,
+        semitones: float | Curve = 0,
+        range_ratio: float | Curve = 1,
+        *,
+        speaker: Speaker | None = None,
     ) -> None:
         self.semitones, self.range_ratio, self.speaker = semitones, range_ratio, speaker
 
