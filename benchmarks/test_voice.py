@@ -7,7 +7,7 @@ import pysptk
 import pytest
 import python_stretch
 import pyworld
-from harness import RATE, against, f0_hz, pairs, speech, voice, wide
+from harness import RATE, against, f0_hz, pairs, seconds, speech, voice, wide
 from parselmouth.praat import call
 from sklearn.mixture import GaussianMixture
 
@@ -82,6 +82,39 @@ def test_gender_shift(race, sample_rate):
         pyvt=lambda: shift(audio, sample_rate),
         praat=lambda: call(sound, "Change gender", 60, 500, 1 / 1.18, median_hz, 1, 1).values,
     )
+
+
+@against("praat")
+@pytest.mark.parametrize("sample_rate", RATES)
+def test_edited_contour(race, sample_rate):
+    audio = speech(10, sample_rate)
+    sound = parselmouth.Sound(audio, sample_rate)
+
+    def ours():
+        heard = pyvt.analysis.pitch(audio, sample_rate)
+        return pyvt.SetPitch(pyvt.Curve(heard.times, 1.2 * heard.f0))(audio, sample_rate)
+
+    def praats():
+        manipulation = call(sound, "To Manipulation", 0.01, 75, 600)
+        tier = call(manipulation, "Extract pitch tier")
+        call(tier, "Multiply frequencies", 0, 10, 1.2)
+        call([tier, manipulation], "Replace pitch tier")
+        return call(manipulation, "Get resynthesis (overlap-add)").values
+
+    race(
+        f"analysis.pitch and SetPitch, 10 s at {sample_rate / 1000:g} kHz",
+        same_pitch(sample_rate),
+        pyvt=ours,
+        praat=praats,
+    )
+
+
+def test_harmony(figure):
+    choir = pyvt.Mix([pyvt.PitchCorrect(scale="major"), *map(pyvt.Harmony, (2, 4, -3))])
+    stream, out = choir.stream(48_000), np.empty(128, np.float32)
+    blocks = speech(10, 48_000).reshape(-1, 128)
+    share = seconds(lambda: [stream.process(block, out) for block in blocks]) / 10
+    figure("a corrected lead and three harmony voices at 48 kHz", f"{share:.2%}", "under 0.5%")
 
 
 @against("world")

@@ -13,7 +13,9 @@ cdef struct Melody:  # the first member of a struct that holds the rest
     int hop, note
     float evidence  # for another note
     float margin  # by which another must be nearer
-    int doubted  # hops for which that has grown, or for which there has been no voice
+    int age  # hops of voicing, counted to the end of its onset
+    int doubted  # hops that a new note would be dated back by
+    bint leaving  # the voice is on its way to another note
     int64_t newest
     int notes[RING_FRAMES]
 

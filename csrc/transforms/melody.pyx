@@ -20,6 +20,7 @@ cdef const float LEAK = 0.9  # of the evidence, in a hop that gives none
 cdef const float MARGIN = 0.1  # semitones added to the halfway point, after a hovering voice crossed
 cdef const float HOVERING = 0.1, STEPPING = 0.3  # the movements under and over which it is either
 cdef const int BACK_HOPS = 5  # at the best latency, every pass's overlap-add is further behind
+cdef const int ONSET_HOPS = 5  # in which the pitch is unsure, so that the nearest note wins at once
 cdef const float LEAP = 2.5  # semitones, beyond any vibrato: a note that is so far off is over
 
 
@@ -36,7 +37,7 @@ cdef void melody_reset(Transform* transform) noexcept nogil:
     memset(&self.centre, 0, sizeof(Centre))
     memset(self.notes, 0, sizeof(self.notes))
     self.evidence = self.margin = 0
-    self.newest = self.note = self.doubted = 0
+    self.newest = self.note = self.age = self.doubted = 0
 
 
 cdef void melody_hear(
@@ -44,42 +45,41 @@ cdef void melody_hear(
 ) noexcept nogil:
     cdef Melody* self = <Melody*>transform
     cdef Scale scale = scale_of(values)
-    cdef bint onset = not self.centre.voiced
     self.newest = index
     if f0:
         centre_hear(&self.centre, scale_pitch(scale, log2f(f0)))
-        weigh(self, scale, onset)
+        weigh(self, scale)
     else:
         centre_rest(&self.centre)
-        self.evidence, self.doubted = 0, min(self.doubted + 1, BACK_HOPS) if onset else 1
+        self.doubted = 1 if self.age else min(self.doubted + 1, BACK_HOPS)
+        self.evidence, self.age = 0, 0
     self.notes[index & (RING_FRAMES - 1)] = self.note
 
 
-cdef void weigh(Melody* self, Scale scale, bint onset) noexcept nogil:
+cdef void weigh(Melody* self, Scale scale) noexcept nogil:
     cdef float centre = self.centre.pitch, movement = centre_movement(&self.centre)
     cdef int nearest = scale_nearest(scale, centre)
     if movement > STEPPING:
         self.margin = 0
-    cdef float excess = (fabsf(centre - self.note) - fabsf(centre - nearest)) / 2 - self.margin
-    excess += PER_MOVEMENT * movement
+    cdef float past = (fabsf(centre - self.note) - fabsf(centre - nearest)) / 2
+    cdef float excess = past - self.margin + PER_MOVEMENT * movement
+    cdef bint doubts = nearest != self.note and excess > 0, onset = self.age < ONSET_HOPS
+    self.age += onset
+    self.evidence = self.evidence + excess + PER_HOP if doubts else LEAK * self.evidence
+    self.leaving = doubts and movement > STEPPING
     if not scale_has(scale, self.note):
         change(self, nearest, 0)
-    elif nearest == self.note or excess <= 0:
-        self.evidence, self.doubted = LEAK * self.evidence, 0
-    elif onset:
-        change(self, nearest, MARGIN if excess < HOVERING else 0)
-    else:
-        self.evidence += excess + PER_HOP
-        self.doubted = min(self.doubted + 1, BACK_HOPS)
-        if self.evidence > ENOUGH:
-            change(self, nearest, MARGIN if movement < HOVERING else 0)
+    elif doubts and (onset or self.evidence > ENOUGH):
+        change(self, nearest, MARGIN if not onset and movement < HOVERING else 0)
+        doubts = False
+    self.doubted = min(self.doubted + 1, BACK_HOPS) if doubts or onset else 0
 
 
 cdef void change(Melody* self, int note, float margin) noexcept nogil:
     cdef int i
     for i in range(1, self.doubted + 1):
         self.notes[(self.newest - i) & (RING_FRAMES - 1)] = note
-    self.note, self.margin, self.evidence, self.doubted = note, margin, 0, 0
+    self.note, self.margin, self.evidence = note, margin, 0
 
 
 cdef int melody_note(const Melody* self, Scale scale, float pitch, double time) noexcept nogil:

@@ -12,7 +12,7 @@ from engine.analyser cimport RING_FRAMES
 from transforms.melody cimport (
     Melody, melody_hear, melody_new, melody_note, melody_reset, melody_slot
 )
-from transforms.scale cimport SCALE_VALUES, Scale, scale_of, scale_pitch
+from transforms.scale cimport SCALE_VALUES, Scale, scale_nearest, scale_of, scale_pitch
 
 cdef const float REST_FADE = 0.975  # of the correction, in an unvoiced hop: it outlasts a consonant
 
@@ -43,12 +43,17 @@ cdef void reset(Transform* transform) noexcept nogil:
 
 
 cdef float corrected(
-    const PitchCorrect* self, const double* values, float octaves, double time
+    const PitchCorrect* self, const double* values, float octaves, double time, bint leaving
 ) noexcept nogil:
-    """The filter's output, if the frame at `time` has this pitch."""
+    """The filter's output, if the frame at `time` has this pitch.
+
+    A voice that is `leaving` its note isn't pulled back, which would drag on every slide.
+    """
     cdef Scale scale = scale_of(values)
     cdef float pitch = scale_pitch(scale, octaves), retune_ms = values[SCALE_VALUES]
-    cdef float distance = melody_note(&self.melody, scale, pitch, time) - pitch
+    cdef float distance = -pitch + (
+        scale_nearest(scale, pitch) if leaving else melody_note(&self.melody, scale, pitch, time)
+    )
     cdef float memory = expf(-self.hop_ms / retune_ms) if retune_ms else 0
     return distance + memory * (self.corrections[melody_slot(&self.melody, time)] - distance)
 
@@ -57,13 +62,16 @@ cdef void hear(Transform* transform, const double* values, float f0, int64_t ind
     cdef PitchCorrect* self = <PitchCorrect*>transform
     melody_hear(transform, values, f0, index)
     self.corrections[index & (RING_FRAMES - 1)] = self.correction
-    if not f0:
+    if f0:
+        self.correction = corrected(
+            self, values, log2f(f0), index * self.melody.hop, self.melody.leaving
+        )
+    else:
         self.correction *= REST_FADE
-    elif not self.melody.doubted:  # A voice that is leaving its note isn't pulled back.
-        self.correction = corrected(self, values, log2f(f0), index * self.melody.hop)
 
 
 cdef float bend(
     const Transform* self, const double* values, float octaves, double time
 ) noexcept nogil:
-    return values[SCALE_VALUES + 1] * corrected(<PitchCorrect*>self, values, octaves, time) / 12
+    cdef float semitones = corrected(<const PitchCorrect*>self, values, octaves, time, False)
+    return values[SCALE_VALUES + 1] * semitones / 12

@@ -65,16 +65,17 @@ def dtw(
         radius = min(max(int(RADIUS_SHARE * (rows + columns)), MIN_RADIUS), MAX_RADIUS)
         return _coarse_to_fine(x, y, radius, COARSEST_CELLS * (rows + columns))
     if band is None:
-        return _align(x, y, _whole(rows, columns))
-    return _align(x, y, _band(rows, columns, _checks.number("band", band, 0, np.inf)))
+        return _align(x, y, _whole(rows, columns), "pass multiscale=True or a narrow band, or ")
+    window = _band(rows, columns, _checks.number("band", band, 0, np.inf))
+    return _align(x, y, window, "narrow the band, pass multiscale=True in its place, or ")
 
 
-def _align(x: Floats, y: Floats, window: Window) -> Alignment:
+def _align(x: Floats, y: Floats, window: Window, remedies: str = "") -> Alignment:
     firsts, stops = window
     if len(x) * len(y) > MAX_CELLS and (cells := (stops - firsts).sum(dtype=np.int64)) > MAX_CELLS:
         raise InvalidValueError(
             f"aligning {len(x)} with {len(y)} frames takes {cells:,} cells, and the limit is "
-            f"{MAX_CELLS:,}: pass multiscale=True or a narrow band, or align shorter pieces"
+            f"{MAX_CELLS:,}: {remedies}align shorter pieces"
         )
     return Alignment(*_native.align(x, y, firsts, stops))
 

@@ -63,6 +63,21 @@ def test_blocks_leave_no_seam(monkeypatch):
     np.testing.assert_allclose(formants(audio, 16_000).frequencies, whole, atol=1)
 
 
+@pytest.mark.parametrize("room", [0, 1e-3])
+@pytest.mark.parametrize("hop_ms", [None, 12])
+def test_only_speech_is_marked(room, hop_ms):
+    voiced = vowel([MAN], 110)[:8000] / 4
+    whispered = pyvt.Whisper()(voiced, 16_000) * np.hanning(8000)
+    audio = np.concatenate([0 * voiced, voiced, 0 * voiced, whispered, 0 * voiced])
+    noise = room * np.random.default_rng(0).standard_normal(len(audio))
+    tracks = formants(audio + noise, 16_000, hop_ms=hop_ms)
+    place = tracks.times % 1
+    assert not tracks.speech[(place > 0.05) & (place < 0.45)].any()
+    assert tracks.speech[(place > 0.65) & (place < 0.85)].all()
+    assert not formants(noise, 16_000).speech.any()
+    assert formants(voiced, 16_000).speech[2:].all()
+
+
 def test_refuses_nan():
     with pytest.raises(pyvt.InvalidValueError, match="frame 1"):
         formants([0, np.nan], 16_000)

@@ -82,3 +82,13 @@ def test_errs_less_than_rapt_and_praat(data, snr_db):
     errors = {tracker.__name__: 100 * np.mean(frames) for tracker, frames in wrong.items()}
     print(errors)
     assert errors["ours"] < min(errors["rapt"], errors["praat"])
+
+
+def test_confidence_falls_as_noise_rises_and_is_zero_where_unvoiced():
+    tone = np.sin(2 * np.pi * 180 * np.arange(16_000) / 16_000) * (np.arange(16_000) < 8000)
+    noise, means = np.random.default_rng(0).standard_normal(16_000), []
+    for level in 0, 0.4, 0.8:
+        found = pitch(tone + level * noise, 16_000, hop_ms=10)
+        np.testing.assert_array_equal(found.confidence > 0, found.f0 > 0)
+        means.append(found.confidence[5:45].mean())
+    assert 1 >= means[0] > 0.99 > means[1] > means[2] + 0.05 > 0.5

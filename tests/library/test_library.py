@@ -15,7 +15,7 @@ from tests.library import c_api
 from tests.library.c_api import Refusal, library, opened, process, status_of
 from tests.processors.broken import Jumps
 from tests.processors.cases import NATIVE, OFFLINE_ONLY
-from tests.processors.conformance import parameters
+from tests.processors.conformance import parameters, turn
 from tests.processors.signals import speech
 
 TESTS = Path(__file__).parents[1]
@@ -39,8 +39,8 @@ def assert_as_python(file, processor, sample_rate=16_000, channels=1, latency_ms
         for index, (leaf, name, low, high) in enumerate(parameters(processor)):
             assert (native.parameters[index].low, native.parameters[index].high) == (low, high)
             assert names[index].endswith(name)
-            setattr(leaf, name, 0.3 * low + 0.7 * high)
-            native.set_parameter(ctypes.addressof(native), index, getattr(leaf, name))
+            turn(leaf, name, 0.3 * low + 0.7 * high)
+            native.set_parameter(ctypes.addressof(native), index, 0.3 * low + 0.7 * high)
         assert_array_equal(process(native, second), stream.process(second))
 
 
@@ -177,6 +177,37 @@ def record(name, values=(), last=0):
 )
 def test_a_sound_zip_with_other_contents(version, records, status):
     assert status_of(archive.zipped({"chain.bin": _blocks.ints(version) + records})) == status
+
+
+@pytest.mark.parametrize(
+    ("count", "times", "values", "status"),
+    [
+        (2, [0, 1], [0, -6], c_api.OK),
+        (0, [], [], c_api.DAMAGED),
+        (2**31 - 1, [0, 1], [0, -6], c_api.DAMAGED),
+        (2, [1, 0], [0, -6], c_api.DAMAGED),
+        (2, [0, np.inf], [0, -6], c_api.DAMAGED),
+        (2, [0, 1], [0, 61], c_api.DAMAGED),
+        (2, [0, 1], [0, np.nan], c_api.DAMAGED),
+    ],
+)
+def test_a_curve_is_checked(count, times, values, status):
+    curve = _blocks.doubles(np.nan) + _blocks.ints(count) + _blocks.doubles(times, values)
+    records = record("Gain", [3]).replace(_blocks.doubles(3), curve)
+    assert status_of(archive.zipped({"chain.bin": _blocks.ints(1) + records})) == status
+
+
+def test_a_host_reads_a_curve_s_present_value_and_can_take_over(path):
+    pyvt.export(pyvt.Gain(pyvt.Curve([0, 1], [0, -20])), path)
+    value, ones = ctypes.c_double(), np.ones(8000, np.float32)
+    with opened(path) as native:
+        for expected in 0, -10:
+            process(native, ones)
+            native.get_parameter(ctypes.addressof(native), 0, value)
+            assert value.value == expected
+        assert native.set_parameter(ctypes.addressof(native), 0, np.nan) == c_api.INVALID
+        native.set_parameter(ctypes.addressof(native), 0, 0)
+        assert process(native, ones)[[0, -1]] == pytest.approx([0.1, 1], abs=0.01)
 
 
 def nested(depth):

@@ -3,19 +3,25 @@
 from pyvt import (
     Chain,
     Convert,
+    Curve,
     FormantShift,
     FrequencyWarp,
     Function,
     Gain,
     GenderShift,
+    Harmony,
     HighPass,
     Limiter,
     LspSettings,
     Mix,
     NoiseGate,
+    PitchCorrect,
     PitchShift,
+    Roughness,
+    SetPitch,
     Speaker,
     TimeStretch,
+    Vibrato,
     Whisper,
 )
 from tests.processors.broken import Delay
@@ -31,6 +37,11 @@ VOICE = {
     "FrequencyWarp": lambda voice: FrequencyWarp([700, 1500, 3000], [600, 1800, 3000]),
     "GenderShift": lambda voice: GenderShift("female"),
     "Whisper": lambda voice: Whisper(),
+    "SetPitch": lambda voice: SetPitch(150),
+    "PitchCorrect": lambda voice: PitchCorrect("D", "minor", retune_ms=20),
+    "Harmony": lambda voice: Harmony(2, "Eb", [0, 2, 4, 7, 11]),
+    "Vibrato": lambda voice: Vibrato(),
+    "Roughness": lambda voice: Roughness(0.3, growl=0.2),
     "Convert": lambda voice: Convert(voice()),
     "Convert by dfw-gmm": lambda voice: Convert(voice("dfw-gmm")),
     "Convert by lsp": lambda voice: Convert(voice("lsp")),
@@ -50,6 +61,13 @@ NATIVE = VOICE | {
     ),
     "harmony": lambda voice: Mix(
         [PitchShift(4), Chain([PitchShift(-5), FormantShift(0.9), Gain(-3)]), Mix([Whisper(0.2)])]
+    ),
+    "curves": lambda voice: Chain(
+        [
+            SetPitch(Curve([0.1, 0.3, 0.5, 0.9], [140, 180, 0, 100])),
+            FormantShift(Curve([0, 1], [0.9, 1.2])),
+            HighPass(Curve([0.2, 0.4], [20, 100])),
+        ]
     ),
     "two passes": lambda voice: Chain(
         [PitchShift(-4), Mix([Gain(-6), FormantShift(1.1)]), Limiter()]

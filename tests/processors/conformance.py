@@ -4,6 +4,7 @@ import copy
 import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from numbers import Real
 
 import numpy as np
 from numpy.testing import assert_array_equal
@@ -14,6 +15,7 @@ import pyvt
 from tests.processors.signals import decibels, hum, in_blocks, noise, roughness, speech
 
 NEUTRAL = {"semitones": 0, "range_ratio": 1, "ratio": 1, "amount": 0}
+NEUTRAL |= {"f0_hz": 0, "steps": 0, "growl": 0}
 MOST_GAIN = 10  # of peaks: moving harmonics onto formants, or lining up their phases, raises them
 CLICK = 3  # times the largest step that any steady setting makes
 
@@ -31,10 +33,16 @@ def parameters(processor):
     ]
 
 
+def turn(leaf, name, value):
+    """Set a parameter as a host's knob does: a number may stand for a key or a scale."""
+    is_number = isinstance(value, Real)
+    setattr(leaf, name, getattr(type(leaf), name).decode(value) if is_number else value)
+
+
 def neutralised(processor):
     twin = copy.deepcopy(processor)
     for leaf, name, _, _ in parameters(twin):
-        setattr(leaf, name, NEUTRAL.get(name, getattr(leaf, name)))
+        turn(leaf, name, NEUTRAL.get(name, getattr(leaf, name)))
     for leaf in leaves(twin):
         if hasattr(leaf, "to_hz"):
             leaf.to_hz = leaf.from_hz
@@ -56,7 +64,7 @@ def check_cuts_change_no_bit(processor, sample_rate, channels):
         for other in others:
             assert_array_equal(other, whole)
         for leaf, name, low, high in parameters(processor):  # the second part starts with ramps
-            setattr(leaf, name, 0.3 * low + 0.7 * high)
+            turn(leaf, name, 0.3 * low + 0.7 * high)
 
 
 def check_offline_equals_streamed(processor, sample_rate, channels):
@@ -74,7 +82,7 @@ def check_reset_makes_it_new(processor, sample_rate, channels):
     stream = processor.stream(sample_rate, channels)
     stream.process(3 * audio[: sample_rate // 4])
     for leaf, name, low, high in parameters(processor):
-        setattr(leaf, name, 0.4 * low + 0.6 * high)
+        turn(leaf, name, 0.4 * low + 0.6 * high)
     stream.process(audio[sample_rate // 4 :][:77])  # stop within a ramp, a hop and a period
     stream.reset()
     assert_array_equal(
@@ -171,7 +179,7 @@ def check_any_parameters_give_bounded_output(processor, sample_rate, channels):
     corners, within = random.integers(0, 2, (3, len(settings))), random.random((3, len(settings)))
     for places in [[0] * len(settings), [1] * len(settings), *corners, *within]:
         for (leaf, name, low, high), place in zip(settings, places, strict=True):
-            setattr(leaf, name, (1 - place) * low + place * high)
+            turn(leaf, name, (1 - place) * low + place * high)
         result = processor.stream(sample_rate, channels).process(audio)
         assert abs(result).max() <= most_gain(processor) * abs(audio).max(), processor
 
@@ -183,7 +191,7 @@ def check_changes_dont_click(processor, sample_rate, channels):
         start = getattr(leaf, name)
         steady = []
         for value in [*np.linspace(low, high, 5), start]:
-            setattr(leaf, name, value)
+            turn(leaf, name, value)
             result = processor.stream(sample_rate, channels).process(audio[: 2 * settled])
             steady.append(roughness(result[settled:]))
         stream = processor.stream(sample_rate, channels)
@@ -191,7 +199,7 @@ def check_changes_dont_click(processor, sample_rate, channels):
         values = [low, high, start, high, low, start]
         with ThreadPoolExecutor(1) as other_thread:
             for value, part in zip(values, np.array_split(audio[settled:], 6), strict=True):
-                other_thread.submit(setattr, leaf, name, value).result()
+                other_thread.submit(turn, leaf, name, value).result()
                 results.append(stream.process(part))
         assert roughness(np.concatenate(results)) <= CLICK * max(steady), name
 
@@ -203,9 +211,9 @@ def check_changes_reach_the_stream(processor, sample_rate, channels):
         for value in (low, high):
             stream = processor.stream(sample_rate, channels)
             stream.process(audio[: sample_rate // 4])
-            setattr(leaf, name, value)
+            turn(leaf, name, value)
             moved = stream.process(audio[sample_rate // 4 :])
-            setattr(leaf, name, start)
+            turn(leaf, name, start)
             unmoved = processor.stream(sample_rate, channels).process(audio)[sample_rate // 4 :]
             if not np.array_equal(moved, unmoved):
                 break
@@ -218,14 +226,14 @@ def check_racing_changes_do_no_harm(processor, sample_rate, channels):
     stream = processor.stream(sample_rate, channels)
     settings, random = parameters(processor), np.random.default_rng(2)
     for leaf, name, _, high in settings:
-        setattr(leaf, name, high)
+        turn(leaf, name, high)
     bound = most_gain(processor) * abs(audio).max()
     started, finished = threading.Event(), threading.Event()
 
     def turn_knobs():
         while not finished.wait(1e-4):
             for leaf, name, low, high in settings:
-                setattr(leaf, name, random.uniform(low, high))
+                turn(leaf, name, random.uniform(low, high))
             started.set()
 
     with ThreadPoolExecutor(1) as other_thread:
@@ -282,7 +290,7 @@ def check_copies_are_equal_and_apart(processor, sample_rate, channels):
         assert repr(twin) == described
         assert_array_equal(twin(audio, sample_rate), expected)
         for leaf, name, low, _ in parameters(twin):
-            setattr(leaf, name, low)
+            turn(leaf, name, low)
     assert repr(processor) == described
 
 

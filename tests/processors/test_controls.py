@@ -12,11 +12,16 @@ from pyvt import (
     Function,
     Gain,
     GenderShift,
+    Harmony,
     HighPass,
     Limiter,
     Mix,
     NoiseGate,
+    PitchCorrect,
     PitchShift,
+    Roughness,
+    SetPitch,
+    Vibrato,
     Whisper,
 )
 from tests.processors.broken import Delay
@@ -32,6 +37,7 @@ AUDIBLE = 0.03  # of the peak
 CHANGES = {
     "pitch from neutral": lambda voice: ([], PitchShift(), "semitones", 7),
     "pitch": lambda voice: ([], PitchShift(3), "semitones", 12),
+    "a note": lambda voice: ([], SetPitch(0), "f0_hz", 240),
     "formants": lambda voice: ([], FormantShift(), "ratio", 1.4),
     "whisper": lambda voice: ([], Whisper(0), "amount", 1),
     "gender": lambda voice: ([], GenderShift("male", 0), "amount", 1.5),
@@ -96,7 +102,8 @@ def test_controls_stay_on_time_after_python_code_has_raised():
 
 def neutral_ones(voice):
     warp, gender = FrequencyWarp([900], [900]), GenderShift("male", 0)
-    return [PitchShift(), FormantShift(), warp, gender, Whisper(0), Convert(voice, 0)]
+    tunes = [SetPitch(0), PitchCorrect(amount=0), Harmony(0), Vibrato(semitones=0), Roughness(0)]
+    return [PitchShift(), FormantShift(), warp, gender, Whisper(0), Convert(voice, 0), Chain(tunes)]
 
 
 @pytest.mark.parametrize("f0", [60, 400])

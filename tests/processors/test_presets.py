@@ -95,6 +95,20 @@ BAD = {
         holding({"type": "Chain", "processors": [{"type": "TimeStretch", "speed": 0.25}] * 3}),
         "16x as long",
     ),
+    "half a curve": (holding({"type": "Gain", "gain_db": {"times": [0]}}), '"values"'),
+    "a loud curve": (holding({"type": "Gain", "gain_db": {"times": [0], "values": [99]}}), "to 60"),
+    "endless by curves": (
+        holding(
+            {
+                "type": "Chain",
+                "processors": [
+                    {"type": "TimeStretch", "speed": {"times": [0, 1], "values": [4, 0.25]}}
+                ]
+                * 3,
+            }
+        ),
+        "16x as long",
+    ),
     "a path as a voice": (holding({"type": "Convert", "voice": "bob.pyvt"}), "base64"),
     "a number as a voice": (holding({"type": "Convert", "voice": 1}), "base64"),
     "a damaged voice": (holding({"type": "Convert", "voice": "AAAA"}), "voice"),

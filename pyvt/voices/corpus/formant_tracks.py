@@ -58,7 +58,8 @@ def frame_formants(recording: Recording, tracker: str | Tracker = "native") -> D
     name = f"the formants of {recording.name}"
     if not isinstance(found, Formants):
         raise InvalidValueError(f"{name} must be a pyvt.analysis.Formants, not {type(found)}")
-    times, *parts = (_checks.real_array(name, values) for values in vars(found).values())
+    tracks = found.times, found.frequencies, found.bandwidths
+    times, *parts = (_checks.real_array(name, values) for values in tracks)
     if times.ndim != 1 or any(part.shape != (len(times), FORMANTS) for part in parts):
         raise InvalidValueError(f"{name} must have four frequencies and bandwidths at each time")
     if not (np.isfinite(times).all() and (np.diff(times) > 0).all()):
