@@ -128,6 +128,13 @@ def broadcast():
     Path("a.wav").write_bytes(chunk(b"RIFF", body))
 
 
+def test_markers_and_their_regions_follow_a_curve_of_speed(broadcast):
+    speed = pyvt.Curve([1, 1.000001], [2, 0.5])  # The marker is at 1 s, and its region as long.
+    content = convert("a.wav", Path("b.wav"), pyvt.TimeStretch(speed)).read_bytes()
+    assert struct.pack("<II4s8xI", 7, RATE // 2, b"data", RATE // 2) in content
+    assert chunk(b"ltxt", struct.pack("<II12x", 7, 2 * RATE)) in content
+
+
 @pytest.mark.parametrize("speed", [1, 2, 0.8])
 def test_a_broadcast_wav_keeps_its_chunks_at_the_new_speed(broadcast, speed):
     content = convert("a.wav", Path("b.wav"), pyvt.TimeStretch(speed)).read_bytes()

@@ -32,6 +32,9 @@ INLINE void AT(lag_tile)(float *products, float *energies, const float *x, const
     for (int i = 0; i < n; i++)
         for (int k = 0; k < vectors; k++) {
             vfloat v = vload(past + i + k * LANES);
+#if LANES == 16
+            __asm__("" : "+v"(v)); /* GCC would load it twice, across two cache lines each time. */
+#endif
             product[k] += x[i] * v, energy[k] += v * v;
         }
     for (int k = 0; k < vectors; k++)
