@@ -52,7 +52,8 @@ struct pyvt_stream {
     /* One thread at a time. Forgets all audio. */
     int (*reset)(struct pyvt_stream *self);
 
-    /* Any thread. A change starts a ramp of 20 ms at the next frame that goes in. */
+    /* Any thread. A change starts a ramp of 20 ms at the next frame that goes in, and ends the
+     * parameter's curve if it has one. A key, a scale and steps are rounded, and have no ramp. */
     int (*set_parameter)(struct pyvt_stream *self, uint32_t index, double value);
     int (*get_parameter)(struct pyvt_stream *self, uint32_t index, double *value);
 

@@ -97,6 +97,14 @@ def test_every_track_is_changed_and_all_follow_the_speed(spoken, suffix, text, s
     assert float(line["duration_time"]) == pytest.approx(1 / speed, abs=0.002)
 
 
+def test_a_picture_cannot_follow_a_curve_of_speed():
+    made("a.mp4", PICTURE)
+    slowing = pyvt.TimeStretch(pyvt.Curve([0, 3], [1, 0.5]))
+    [refused], [sound] = (pyvt.process_files(slowing, "a.mp4", name) for name in ("b.mp4", "b.wav"))
+    assert "curve of speed" in refused.error
+    assert sound.status == "written"
+
+
 def test_a_video_gives_its_sound_to_an_audio_format(spoken):
     made("a.mp4", PICTURE)
     for output in "b.wav", "b.m4a":
