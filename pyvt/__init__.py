@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from pyvt.processors.convert import Convert
     from pyvt.processors.export import export
     from pyvt.processors.presets import load_preset, save_preset
+    from pyvt.voices.learning import learn
     from pyvt.voices.methods.dfw_gmm import DfwGmmSettings
     from pyvt.voices.methods.gmm import GmmSettings
     from pyvt.voices.methods.lsp import LspSettings
@@ -39,6 +40,7 @@ else:
         "export": "pyvt.processors.export",
         "load_preset": "pyvt.processors.presets",
         "save_preset": "pyvt.processors.presets",
+        "learn": "pyvt.voices.learning",
         "DfwGmmSettings": "pyvt.voices.methods.dfw_gmm",
         "GmmSettings": "pyvt.voices.methods.gmm",
         "LspSettings": "pyvt.voices.methods.lsp",
@@ -92,6 +94,7 @@ __all__ = [
     "get_include",
     "get_library",
     "kernels",
+    "learn",
     "load_preset",
     "process_files",
     "read",

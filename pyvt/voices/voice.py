@@ -26,25 +26,33 @@ MODELS = {
 
 @dataclass(frozen=True)
 class Report:
-    """What a voice was trained on, what was left out and why."""
+    """What a voice was made from, what was left out and why.
+
+    A learned voice has no source: `used` names recordings, not pairs, `speech_seconds` is the
+    target's, and `source_f0_hz` is None.
+    """
 
     settings: str
     used: tuple[str, ...]
     left_out: tuple[LeftOut, ...]
     speech_seconds: float
-    source_f0_hz: float
+    source_f0_hz: float | None
     target_f0_hz: float
 
     def __str__(self) -> str:
-        pairs = f"{len(self.used)} pair{'s' * (len(self.used) != 1)}"
-        return "\n".join(
-            [
-                f"trained on {pairs}, {self.speech_seconds:.1f} s of the source's speech",
+        count, plural = len(self.used), "s" * (len(self.used) != 1)
+        if self.source_f0_hz is None:
+            lines = [
+                f"learned from {self.speech_seconds:.1f} s of speech in {count} recording{plural}",
+                f"pitch: {self.target_f0_hz:.0f} Hz",
+            ]
+        else:
+            lines = [
+                f"trained on {count} pair{plural}, {self.speech_seconds:.1f} s of the source's speech",
                 f"pitch: {self.source_f0_hz:.0f} Hz to {self.target_f0_hz:.0f} Hz",
                 f"settings: {self.settings}",
-                *(f"left out {name}: {reason}" for name, reason in self.left_out),
             ]
-        )
+        return "\n".join(lines + [f"left out {name}: {reason}" for name, reason in self.left_out])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,10 +120,11 @@ class Voice:
             raise archive.damaged(name, error) from error
 
 
-def _report(settings: Any, used: Any, left_out: Any, **figures: Any) -> Report:
+def _report(settings: Any, used: Any, left_out: Any, source_f0_hz: Any, **figures: Any) -> Report:
     return Report(
         str(settings),
         tuple(map(str, used)),
         tuple(LeftOut(str(name), str(reason)) for name, reason in left_out),
+        source_f0_hz=None if source_f0_hz is None else float(source_f0_hz),
         **{name: float(value) for name, value in figures.items()},
     )
