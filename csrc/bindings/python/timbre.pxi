@@ -1,0 +1,25 @@
+# The network that tells speakers apart, for whole recordings.
+
+from libc.math cimport log2f
+
+from analysis cimport timbre
+
+
+def timbre_variances():
+    """Of each trait: between people, and of one person's recordings about their own value."""
+    cdef const float* values = timbre.timbre_variances()
+    return np.reshape([values[i] for i in range(2 * timbre.TRAITS)], (2, timbre.TRAITS))
+
+
+def timbres(const float[:, ::1] envelopes, const float[::1] f0):
+    """Each frame's traits and habit times its weight, then the weight: 0 if it is unvoiced."""
+    result = np.zeros((len(f0), timbre.WEIGHT + 1), np.float32)
+    cdef float[:, ::1] out = result
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(f0.shape[0]):
+            if f0[i]:
+                timbre.timbre_hear(
+                    <timbre.Timbre*>&out[i, 0], &envelopes[i, 0], envelopes.shape[1], log2f(f0[i])
+                )
+    return result
