@@ -69,7 +69,7 @@ def _describe(path: Path) -> Iterator[str]:
     elif zipped or path.suffix.lower() == ".pyvt":
         voice = pyvt.Voice.load(path)
         yield f"{path}: a voice, method {voice.method}"
-        yield from (f"  {line}" for line in str(voice.report).splitlines())
+        yield from (f"  {line}" for line in voice.report.lines())
     elif start.startswith(b"{") or path.suffix.lower() == ".json":
         yield f"{path}: a preset, {pyvt.load_preset(path)!r}"
     else:

@@ -41,5 +41,6 @@ def learn(
         speech_seconds=material.seconds,
         source_f0_hz=None,
         target_f0_hz=math.exp(model.speakers.target_log_f0),
+        notes=tuple(material.notes),
     )
     return Voice(model, report)

@@ -1,6 +1,8 @@
 """A trained voice and its file."""
 
 import importlib
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import InitVar, dataclass, field
 from typing import Any, Self
 
@@ -22,6 +24,7 @@ MODELS = {
     "lsp": ("pyvt.voices.methods.lsp", "LspModel"),
     "lsp-paper": ("pyvt.voices.papers.lsp_paper", "LspPaperModel"),
 }
+MOST_LISTED = 10  # parts for each reason, in a learned voice's text: an interview has hundreds
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Report:
     """What a voice was made from, what was left out and why.
 
     A learned voice has no source: `used` names recordings, not pairs, `speech_seconds` is the
-    target's, and `source_f0_hz` is None.
+    target's, and `source_f0_hz` is None. Its `notes` sum up what was found.
     """
 
     settings: str
@@ -38,30 +41,40 @@ class Report:
     speech_seconds: float
     source_f0_hz: float | None
     target_f0_hz: float
+    notes: tuple[str, ...] = ()
+
+    def lines(self, most: int | None = None) -> Iterator[str]:
+        """The text, naming at most so many things that were left out for one reason."""
+        count, plural = len(self.used), "s" * (len(self.used) != 1)
+        seconds = f"{self.speech_seconds:.1f} s"
+        if self.source_f0_hz is None:
+            yield f"learned from {seconds} of speech in {count} recording{plural}"
+            yield f"pitch: {self.target_f0_hz:.0f} Hz"
+        else:
+            yield f"trained on {count} pair{plural}, {seconds} of the source's speech"
+            yield f"pitch: {self.source_f0_hz:.0f} Hz to {self.target_f0_hz:.0f} Hz"
+            yield f"settings: {self.settings}"
+        yield from self.notes
+        seen: Counter[str] = Counter()
+        for name, reason in self.left_out:
+            seen[reason] += 1
+            if most is None or seen[reason] <= most:
+                yield f"left out {name}: {reason}"
+        for reason, times in seen.items():
+            if most is not None and times > most:
+                yield f"left out {times - most} more, which `pyvt info` lists: {reason}"
 
     def __str__(self) -> str:
-        count, plural = len(self.used), "s" * (len(self.used) != 1)
-        if self.source_f0_hz is None:
-            lines = [
-                f"learned from {self.speech_seconds:.1f} s of speech in {count} recording{plural}",
-                f"pitch: {self.target_f0_hz:.0f} Hz",
-            ]
-        else:
-            lines = [
-                f"trained on {count} pair{plural}, {self.speech_seconds:.1f} s of the source's speech",
-                f"pitch: {self.source_f0_hz:.0f} Hz to {self.target_f0_hz:.0f} Hz",
-                f"settings: {self.settings}",
-            ]
-        return "\n".join(lines + [f"left out {name}: {reason}" for name, reason in self.left_out])
+        return "\n".join(self.lines(MOST_LISTED if self.source_f0_hz is None else None))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Voice:
-    """What `train` learns: how to make one speaker sound like another. It never changes.
+    """What `learn` or `train` makes: how to make speech sound like its owner's. It never changes.
 
     Examples
     --------
-    >>> pyvt.train("alice/", "bob/").save("bob.pyvt")
+    >>> pyvt.learn("bob/").save("bob.pyvt")
     >>> as_bob = pyvt.Convert(pyvt.Voice.load("bob.pyvt"))
     """
 
@@ -104,7 +117,8 @@ class Voice:
         if core:
             block = self.block.data if self.block else self.model.block()
             arrays[archive.CORE] = np.frombuffer(block, np.uint8)
-        return {"kind": self.model.kind, "model": scalars, "report": vars(self.report)}, arrays
+        report = {k: v for k, v in vars(self.report).items() if v or k != "notes"}
+        return {"kind": self.model.kind, "model": scalars, "report": report}, arrays
 
     @classmethod
     def _from_contents(cls, header: archive.Header, arrays: archive.Arrays, name: PathLike) -> Self:
@@ -120,11 +134,14 @@ class Voice:
             raise archive.damaged(name, error) from error
 
 
-def _report(settings: Any, used: Any, left_out: Any, source_f0_hz: Any, **figures: Any) -> Report:
+def _report(
+    settings: Any, used: Any, left_out: Any, source_f0_hz: Any, notes: Any = (), **figures: Any
+) -> Report:
     return Report(
         str(settings),
         tuple(map(str, used)),
         tuple(LeftOut(str(name), str(reason)) for name, reason in left_out),
         source_f0_hz=None if source_f0_hz is None else float(source_f0_hz),
+        notes=tuple(map(str, notes)),
         **{name: float(value) for name, value in figures.items()},
     )

@@ -8,7 +8,7 @@ from pyvt import _native
 from pyvt._checks import Floats
 from pyvt.analysis.grid import cepstral_basis
 from pyvt.voices.corpus import passages
-from pyvt.voices.corpus.recordings import LeftOut
+from pyvt.voices.corpus.recordings import LeftOut, clock
 from pyvt.voices.corpus.scaling import formant_ratio, warp_matrix
 from pyvt.voices.corpus.take import FRAMES_PER_SECOND, Indices, Take
 from pyvt.voices.corpus.tasks import Map
@@ -49,18 +49,13 @@ def unsaid(take: Take) -> list[LeftOut]:
     """The report's lines on the parts of a take that `match` left out, if they hold a word."""
     return [
         LeftOut(
-            f"{take.recording.label or take.recording.name} "
-            f"from {_clock(frames.start)} to {_clock(frames.stop)}",
+            f"{take.recording.public_name} from {clock(frames.start / FRAMES_PER_SECOND)} "
+            f"to {clock(frames.stop / FRAMES_PER_SECOND)}",
             "the other speaker doesn't seem to say this part",
         )
         for frames in take.unused
         if np.count_nonzero(take.f0[frames.start : frames.stop]) > LEAST_VOICED
     ]
-
-
-def _clock(frame: int) -> str:
-    minutes, tenths = divmod(round(10 * frame / FRAMES_PER_SECOND), 600)
-    return f"{minutes:02}:{tenths / 10:04.1f}"
 
 
 def _match(pair: Takes, bases: list[tuple[Floats, Floats]], doubt: float) -> Takes | None:

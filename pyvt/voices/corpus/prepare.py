@@ -10,7 +10,7 @@ import numpy as np
 from pyvt._native import MAX_F0_HZ, MIN_F0_HZ, usable_points
 from pyvt.errors import Error, TrainingError
 from pyvt.voices.corpus import alignment, matching
-from pyvt.voices.corpus.recordings import LeftOut, Pair, Recording
+from pyvt.voices.corpus.recordings import TOO_NARROW, LeftOut, Pair, Recording
 from pyvt.voices.corpus.take import Indices, Take, centre_and_spread
 from pyvt.voices.corpus.tasks import Map, Progress
 from pyvt.voices.model import Speakers
@@ -60,7 +60,7 @@ def prepare(
 
     def measure(pair: Pair) -> tuple[Take, Take] | str:
         if _band(pair) < band:
-            return "its sample rate is lower than the others', and would dull the whole voice"
+            return TOO_NARROW
         try:
             return _take(pair.source, band, source_log_f0), _take(pair.target, band, target_log_f0)
         except Error as error:

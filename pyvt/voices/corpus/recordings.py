@@ -1,7 +1,8 @@
-"""Turning what users give as source and target into pairs of recordings."""
+"""Turning what users give as speech into recordings, or into pairs of them."""
 
 import os
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,9 +19,12 @@ from pyvt.io.encodings import named_as_audio, named_as_lossy
 from pyvt.io.folders import files_below, is_hidden
 from pyvt.io.paths import without_folders
 from pyvt.io.readers.opening import open_audio
+from pyvt.io.readers.source import BLOCK_FRAMES
 from pyvt.voices.corpus.names import match_names
 
 Speech = PathLike | NDArray[Any] | Iterable[PathLike | ArrayLike]
+
+TOO_NARROW = "its sample rate is lower than the others', and would dull the whole voice"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +41,15 @@ class Recording:
     origin: Path | NDArray[Any] = field(repr=False)
     label: str = ""
 
+    @property
+    def public_name(self) -> str:
+        return self.label or self.name
+
     def shareable(self, message: str) -> str:
         """`message` without the place where this is kept. Reports are saved in voices."""
-        label = self.label or self.name
         if isinstance(self.origin, Path):
             message = without_folders(message, self.origin)
-        return _printable(message).replace(self.name, label)
+        return _printable(message).replace(self.name, self.public_name)
 
     def load(self) -> tuple[Floats, int]:
         """Finite float32 `(frames, channels)` and its rate, read anew on each call.
@@ -53,6 +60,24 @@ class Recording:
         audio = _checks.audio_frames(samples)
         _checks.finite(self.name, audio)
         return audio, self.sample_rate
+
+    def blocks(self, tell: Callable[[float], None] = lambda share: None) -> Iterator[Floats]:
+        """The same audio, a little at a time. `tell` gets the share that has been read."""
+        done = 0
+        for samples, share in self._samples():
+            block = _checks.audio_frames(samples)
+            _checks.finite(self.name, block, done)
+            done += len(block)
+            yield block
+            tell(min(share, 1))
+
+    def _samples(self) -> Iterator[tuple[NDArray[Any], float]]:
+        if isinstance(self.origin, Path):
+            with open_audio(self.origin) as file:
+                yield from ((block, file.share) for block in file.blocks())
+        else:
+            for start in range(0, len(self.origin), BLOCK_FRAMES):
+                yield self.origin[start : start + BLOCK_FRAMES], start / len(self.origin)
 
 
 class Pair(NamedTuple):
@@ -99,13 +124,46 @@ def pair_recordings(
 def list_recordings(speech: Speech, sample_rate: int | None = None) -> list[Recording]:
     """Those in a folder, or every one of a list: a file that was named must be usable."""
     if folder := _as_folder(speech):
-        return list(_by_stem(folder, folder.name)[0].values())
+        return list(_usable_by_stem(folder, folder.name)[0].values())
     left_out: list[LeftOut] = []
     items = enumerate(_as_list("speech", speech))
     found = [_from_item(item, f"speech[{i}]", sample_rate, left_out) for i, item in items]
     if left_out:
         raise FileError(f"a recording can't be used{_example(left_out)}")
     return list(filter(None, found))
+
+
+def find_recordings(
+    speech: Speech, sample_rate: int | None = None, side: str = "target"
+) -> tuple[list[Recording], list[LeftOut]]:
+    """At least one recording, and what was left out. A list may hold folders too."""
+    items = _as_list(side, speech)
+    names = [Path(item).name if isinstance(item, str | os.PathLike) else "" for item in items]
+    counts = Counter(names)
+    found: list[Recording | None] = []
+    left_out: list[LeftOut] = []
+    for index, (item, name) in enumerate(zip(items, names, strict=True)):
+        place = f"{side}[{index}]"
+        if counts[name] > 1 or name in ("", ".."):
+            name = f"{place} {name.strip('.')}".strip() if items[1:] else side
+        if folder := _as_folder(item):
+            inside, strays = _by_stem(folder, name)
+            found += inside.values()
+            left_out += strays
+        elif isinstance(item, str | os.PathLike):
+            found.append(_from_file(Path(item), name, left_out))
+        else:
+            found.append(_from_item(item, name, sample_rate, left_out))
+    if not any(found):
+        given = f"{items[0]} holds no usable recording" if len(items) == 1 else ""
+        raise TrainingError(f"{given or 'no recording is usable'}{_example(left_out)}")
+    return list(filter(None, found)), left_out
+
+
+def clock(seconds: float) -> str:
+    """A time within a recording, as a player shows it."""
+    minutes, tenths = divmod(round(10 * seconds), 600)
+    return f"{minutes // 60}:" * (minutes >= 60) + f"{minutes % 60:02}:{tenths / 10:04.1f}"
 
 
 def _example(left_out: list[LeftOut]) -> str:
@@ -199,16 +257,21 @@ def _by_stem(folder: Path, label: str) -> tuple[dict[str, Recording], list[LeftO
                 left_out.append(LeftOut(recording.name, "empty"))
             elif found.setdefault(stem, recording) is not recording:
                 left_out.append(LeftOut(recording.name, f"{found[stem].name} is used instead"))
+    return dict(sorted(found.items())), left_out
+
+
+def _usable_by_stem(folder: Path, label: str) -> tuple[dict[str, Recording], list[LeftOut]]:
+    found, left_out = _by_stem(folder, label)
     if not found:
         raise TrainingError(f"{folder} holds no usable recording{_example(left_out)}")
-    return dict(sorted(found.items())), left_out
+    return found, left_out
 
 
 def _pair_folders(source: Path, target: Path, left_out: list[LeftOut]) -> list[Pair]:
     labels = [source.name, target.name]
     if labels[0] == labels[1] or {"", ".."} & set(labels):  # As in alice/wav and bob/wav, or ".".
         labels = ["source", "target"]
-    (sources, strays), (targets, more_strays) = map(_by_stem, (source, target), labels)
+    (sources, strays), (targets, more_strays) = map(_usable_by_stem, (source, target), labels)
     left_out += strays + more_strays
     partners, ambiguous = match_names(list(sources), list(targets))
     if not partners:

@@ -1,0 +1,94 @@
+"""Decides what each frame of the recordings is: the main speaker, or something to leave out."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyvt._checks import Doubles
+from pyvt.voices.corpus.people import main_speaker
+from pyvt.voices.corpus.runs import around, best_path, runs
+from pyvt.voices.corpus.sounds import FRAMES_PER_SECOND, Cues, Sounds
+from pyvt.voices.corpus.voicing import Voicing
+
+Verdicts = NDArray[np.uint8]
+
+# Two logistic regressions, which give ln of the odds from about 1.5 s. They were fitted to
+# LibriSpeech and speechocean762, as recorded and through rooms, noise and telephones: one against
+# synthesised music and noise, the other against the same speech with music 0 to 6 dB below it.
+SPEECH = Cues(-0.3, 23.5, -3.1, 4.2, 6.4, 0, -0.1, 0), -3.0
+CLARITY = Cues(-0.76, 15, 0, 0, 6.4, -24, -0.09, -0.15), -12.2
+MOST_ODDS = 6  # that one sound's cues can claim
+EVIDENCE_S = 0.5  # of voicing, that give those odds once
+CHANGE_COST = 5  # of a change of verdict where there is no pause
+# Clarity is judged against the clearest tenth, so that one noisy or echoing room is still used.
+CLEAREST, CLARITY_REACH, CLARITY_MARGIN, LEAST_CLARITY = 90, 6, 4.5, (-3, -1)
+TONAL = 1.0  # `held`, from which what isn't speech is called music
+QUIET_DB = 25  # below a recording's speech, from which a sound is called silence
+SILENCE_DB = -75  # and the level below which it always is, in a recording without speech
+LOUD_DB, NOISE_S = 15, 0.4  # as near to the speech, for longer than a consonant, it is noise
+
+
+class Verdict(IntEnum):
+    PAUSE = 0
+    SPEECH = 1  # the main speaker's voicing
+    OTHER = 2
+    DROWNED = 3
+    MUSIC = 4
+    NOISE = 5
+
+
+def judge(recordings: Sequence[Sounds]) -> list[Verdicts]:
+    """What is speech in each, whoever's it is."""
+    voicing = Voicing.of(recordings, [sounds.voiced for sounds in recordings])
+    verdicts = np.where(Cues._make(voicing.cues.T).held > TONAL, Verdict.MUSIC, Verdict.NOISE)
+    spoken = _holds(_odds(voicing, *SPEECH), voicing)
+    if spoken.any():
+        speech = voicing.only(spoken)
+        clarity = _odds(speech, *CLARITY)
+        clearest = np.percentile(around(clarity, CLARITY_REACH).mean(axis=0), CLEAREST)
+        clear = _holds(clarity - np.clip(clearest - CLARITY_MARGIN, *LEAST_CLARITY), speech)
+        verdicts[spoken] = np.where(clear, Verdict.SPEECH, Verdict.DROWNED)
+    return list(map(_by_frame, recordings, voicing.spread(verdicts)))
+
+
+def without_others(
+    recordings: Sequence[Sounds], verdicts: Sequence[Verdicts], band: int
+) -> list[Verdicts]:
+    """The verdicts, with all but the main speaker's speech as `OTHER`."""
+    speech = Voicing.of(recordings, [frames == Verdict.SPEECH for frames in verdicts])
+    others = speech.spread(~main_speaker(speech, band))
+    return [
+        np.where(sounds.each_frame(other), Verdict.OTHER, frames).astype(np.uint8)
+        for sounds, other, frames in zip(recordings, others, verdicts, strict=True)
+    ]
+
+
+def _odds(voicing: Voicing, weights: Cues, bias: float) -> Doubles:
+    return np.asarray(voicing.cues @ np.array(weights) + bias)
+
+
+def _holds(odds: Doubles, voicing: Voicing) -> NDArray[np.bool_]:
+    evidence = odds.clip(-MOST_ODDS, MOST_ODDS) * voicing.seconds / EVIDENCE_S
+    path = best_path(np.stack([0 * evidence, evidence], axis=1), CHANGE_COST * voicing.bonds)
+    return np.asarray(path == 1)
+
+
+def _by_frame(sounds: Sounds, verdicts: NDArray[np.intp]) -> Verdicts:
+    """From the verdicts on voiced sounds. The rest is a pause unless it is loud."""
+    verdicts[sounds.count(sounds.beeps) > 0] = Verdict.MUSIC
+    frames = sounds.each_frame(verdicts).astype(np.uint8)
+    spoken = frames == Verdict.SPEECH
+    frames[spoken & ~sounds.voiced] = Verdict.PAUSE
+    if (spoken & sounds.voiced).any():
+        speech_db = np.median(sounds.level_db[spoken & sounds.voiced])
+    else:
+        speech_db = SILENCE_DB + QUIET_DB
+    peaks_db = np.maximum.reduceat(sounds.level_db, sounds.edges[:-1])
+    frames[sounds.each_frame(peaks_db < speech_db - QUIET_DB) & ~spoken] = Verdict.PAUSE
+    loud = (frames == Verdict.PAUSE) & (sounds.level_db > speech_db - LOUD_DB)
+    starts, stops = runs(loud)
+    lasting = np.repeat(stops - starts > NOISE_S * FRAMES_PER_SECOND, stops - starts)
+    frames[loud & lasting] = Verdict.NOISE
+    return frames
