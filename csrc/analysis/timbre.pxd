@@ -14,5 +14,4 @@ cdef struct Timbre:  # zeros make a fresh one
 
 cdef extern nogil:
     void timbre_hear(Timbre* self, const float* envelope, int points, float octaves) noexcept
-    const float* timbre_variances() noexcept
     float timbre_likeness(const Timbre* known, const Timbre* heard) noexcept

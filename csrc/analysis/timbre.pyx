@@ -59,15 +59,10 @@ cdef void timbre_hear(
     row_add(self.sums, found, weight, WEIGHT + 1)
 
 
-cdef const float* timbre_variances() noexcept nogil:
-    """`between` for each trait, then `stray`."""
-    return timbre_f32 + timbre_count - 2 * TRAITS
-
-
 cdef float timbre_likeness(const Timbre* known, const Timbre* heard) noexcept nogil:
     """ln of the odds that `heard` is the person of `known`, against a stranger."""
     cdef float ours = 1 / (known.sums[WEIGHT] + 1e-6), theirs = 1 / (heard.sums[WEIGHT] + 1e-6)
-    cdef const float* between = timbre_variances()
+    cdef const float* between = timbre_f32 + timbre_count - 2 * TRAITS
     cdef const float* stray = between + TRAITS
     cdef float[TRAITS] misfits, ratios
     cdef float trust, near, far, trait, off, ratio = 1

@@ -114,7 +114,6 @@ def track_formants(poles: _Floats, spacings: _Floats, weight: float) -> _Floats:
 
 # timbre.pxi
 
-def timbre_variances() -> _Doubles: ...
 def timbres(envelopes: _Floats, f0: _Floats) -> _Floats: ...
 
 # specs.pxi

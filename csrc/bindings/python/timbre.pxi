@@ -5,12 +5,6 @@ from libc.math cimport log2f
 from analysis cimport timbre
 
 
-def timbre_variances():
-    """Of each trait: between people, and of one person's recordings about their own value."""
-    cdef const float* values = timbre.timbre_variances()
-    return np.reshape([values[i] for i in range(2 * timbre.TRAITS)], (2, timbre.TRAITS))
-
-
 def timbres(const float[:, ::1] envelopes, const float[::1] f0):
     """Each frame's traits and habit times its weight, then the weight: 0 if it is unvoiced."""
     result = np.zeros((len(f0), timbre.WEIGHT + 1), np.float32)

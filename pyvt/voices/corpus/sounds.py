@@ -18,13 +18,19 @@ from pyvt.voices.corpus import take
 from pyvt.voices.corpus.runs import Mask, around
 from pyvt.voices.corpus.take import NEPERS_PER_DB, Indices
 
+Halves = NDArray[np.float16]
+
 FRAMES_PER_SECOND = take.FRAMES_PER_SECOND // TIMBRE_STRIDE
 PIECE_FRAMES = 1000  # that are measured at once
 BAND = slice(5, LEAST_BAND)  # of the envelope: from 200 Hz, above rumble, to what every rate has
 SPANS_HZ = np.gradient(FREQUENCIES)[BAND]
-SHAPES = np.cos(np.pi * np.outer(np.linspace(0, 1, len(SPANS_HZ)), np.arange(2, 7))) / len(SPANS_HZ)
-SHAPE_RANGE = 5  # nepers below an envelope's peak, beyond which it is the room's
-SHAPE_REACH = 2  # frames either way, over which a mouth moves
+SHAPE_POINTS = _native.TIMBRE_LAYERS[0]
+# The cepstra that show formants, and not the tilt that fades with a note.
+FORMANT_COSINES = np.cos(np.outer(np.linspace(0, np.pi, len(SPANS_HZ)), range(2, 7))) / len(
+    SPANS_HZ
+)
+FORMANT_RANGE = 5  # nepers below an envelope's peak, beyond which it is the room's
+MOVEMENT_REACH = 2  # frames either way, over which a mouth moves
 WINDOW_FRAMES = 4  # of the spectrum that shows partials: its bins are 12.5 Hz apart
 PARTIALS = slice(8, 300)  # its bins from 100 Hz to 3.75 kHz
 # A partial stands above the mean of the ten bins either side.
@@ -37,7 +43,6 @@ MOST_FRAMES = 75  # in a sound without a dip
 CLEAR_DB = 25  # below the peak nearby, down to which voicing counts
 BEEP_DB = 12  # within that peak, and above the quiet nearby
 LEAST_CLEAR = 3  # frames of such voicing in a voiced sound
-SAMPLED = 16  # one voiced frame's envelope in so many is kept
 
 
 class Cues(NamedTuple):
@@ -61,8 +66,7 @@ class _Frames(NamedTuple):
     movement: Floats
     held: Floats
     still: Mask
-    sampled: Mask
-    envelopes: Floats  # of the sampled frames
+    shapes: Halves  # of the frames that have an F0
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +75,8 @@ class Sounds:
 
     `level_db`, `voiced` and `beeps` have a value for each frame. Sound i runs from `edges[i]` to
     `edges[i + 1]`, and has a row in `cues` and in `timbres` (see csrc/analysis/timbre.pxd).
-    `envelopes` and `f0` are those of a few voiced frames, which lie in the sounds `sampled`.
+    `shapes` and `f0` have one for each voiced frame. A shape is the envelope as the timbre network
+    sees it: less its level, and 0 beyond the recording's band.
     """
 
     level_db: Floats
@@ -80,9 +85,8 @@ class Sounds:
     edges: Indices
     cues: Floats
     timbres: Floats
-    envelopes: Floats
+    shapes: Halves
     f0: Floats
-    sampled: Indices
 
     @classmethod
     def measure(cls, pieces: Iterable[Floats], sample_rate: int) -> Self | None:
@@ -107,9 +111,8 @@ class Sounds:
             edges,
             np.stack(_cues(frames, below_db, voiced, sound), axis=1, dtype=np.float32),
             np.add.reduceat(frames.timbres * voiced[:, None], edges[:-1]),
-            frames.envelopes,
-            frames.f0[frames.sampled],
-            sound[frames.sampled],
+            frames.shapes[voiced[frames.f0 > 0]],
+            frames.f0[voiced],
         )
 
     def __len__(self) -> int:
@@ -145,20 +148,29 @@ def _measure(piece: Floats, sample_rate: int) -> _Frames:
     envelopes = _native.measure_envelopes(piece, sample_rate, points, centres, f0)
     band = envelopes[:, BAND]
     level = np.log(np.exp(2 * band) @ SPANS_HZ + 1e-12) / 2 + np.log(peak)
-    shapes = np.maximum(band, band.max(axis=1, keepdims=True) - SHAPE_RANGE)
-    shapes = around((shapes - shapes.mean(axis=1, keepdims=True)) @ SHAPES, 1).mean(axis=0)
-    before, *_, after = around(shapes, SHAPE_REACH)
-    sampled = (f0 > 0) & (np.cumsum(f0 > 0) % SAMPLED == SAMPLED // 4)
     return _Frames(
         (level / NEPERS_PER_DB).astype(np.float32),
         f0,
         _native.timbres(envelopes, f0),
         _native.timbres(envelopes[:, :LEAST_BAND].copy(), f0)[:, -2:].copy(),
-        np.log(np.linalg.norm(after - before, axis=1) + 0.02, dtype=np.float32),
+        _movement(band),
         *_steadiness(piece, frame_length(sample_rate)),
-        sampled,
-        envelopes[sampled],
+        _shapes(envelopes[f0 > 0]),
     )
+
+
+def _shapes(envelopes: Floats) -> Halves:
+    shapes = np.zeros((len(envelopes), SHAPE_POINTS), np.float16)
+    level = envelopes[:, 1:LEAST_BAND].mean(axis=1, keepdims=True)
+    shapes[:, : envelopes.shape[1]] = envelopes[:, :SHAPE_POINTS] - level
+    return shapes
+
+
+def _movement(band: Floats) -> Floats:
+    peaks = np.maximum(band - band.max(axis=1, keepdims=True), -FORMANT_RANGE)
+    cepstra = (peaks - peaks.mean(axis=1, keepdims=True)) @ FORMANT_COSINES
+    before, *_, after = around(around(cepstra, 1).mean(axis=0), MOVEMENT_REACH)
+    return np.asarray(np.log(np.linalg.norm(after - before, axis=1) + 0.02), np.float32)
 
 
 def _steadiness(piece: Floats, step: int) -> tuple[Floats, Mask]:
@@ -200,7 +212,9 @@ def _cues(frames: _Frames, below_db: Floats, voiced: Mask, sound: Indices) -> Cu
         held=mean(frames.held.clip(0) ** 2 * (below_db + 35).clip(0, 20), every),
         humanity=mean(trust, weights),
         oddness=mean(np.abs(octaves - habit / (trust + 1e-9)).clip(0, 1.5), weights),
-        movement=mean(frames.movement, weights * around(voiced, SHAPE_REACH).all(axis=0), -1),
+        movement=mean(
+            frames.movement, weights * around(voiced, MOVEMENT_REACH + 1).all(axis=0), -1.3
+        ),
         glides=mean((cents > GLIDE_CENTS[0]) & (cents < GLIDE_CENTS[1]), onward, 0.8),
         leaps=mean(cents > LEAP_CENTS, onward),
         fill_db=mean(below_db.clip(-40), every),

@@ -17,7 +17,7 @@ Verdicts = NDArray[np.uint8]
 # Two logistic regressions, which give ln of the odds from about 1.5 s. They were fitted to
 # LibriSpeech and speechocean762, as recorded and through rooms, noise and telephones: one against
 # synthesised music and noise, the other against the same speech with music 0 to 6 dB below it.
-SPEECH = Cues(-0.3, 23.5, -3.1, 4.2, 6.4, 0, -0.1, 0), -3.0
+SPEECH = Cues(-0.3, 25, -2.8, 4.7, 5.9, 0, -0.11, 0), -2.6
 CLARITY = Cues(-0.76, 15, 0, 0, 6.4, -24, -0.09, -0.15), -12.2
 MOST_ODDS = 6  # that one sound's cues can claim
 EVIDENCE_S = 0.5  # of voicing, that give those odds once
@@ -45,11 +45,10 @@ def judge(recordings: Sequence[Sounds]) -> list[Verdicts]:
     verdicts = np.where(Cues._make(voicing.cues.T).held > TONAL, Verdict.MUSIC, Verdict.NOISE)
     spoken = _holds(_odds(voicing, *SPEECH), voicing)
     if spoken.any():
-        speech = voicing.only(spoken)
-        clarity = _odds(speech, *CLARITY)
-        clearest = np.percentile(around(clarity, CLARITY_REACH).mean(axis=0), CLEAREST)
-        clear = _holds(clarity - np.clip(clearest - CLARITY_MARGIN, *LEAST_CLARITY), speech)
-        verdicts[spoken] = np.where(clear, Verdict.SPEECH, Verdict.DROWNED)
+        clarity = _odds(voicing, *CLARITY)
+        clearest = np.percentile(around(clarity[spoken], CLARITY_REACH).mean(axis=0), CLEAREST)
+        clear = _holds(clarity - np.clip(clearest - CLARITY_MARGIN, *LEAST_CLARITY), voicing)
+        verdicts[spoken] = np.where(clear[spoken], Verdict.SPEECH, Verdict.DROWNED)
     return list(map(_by_frame, recordings, voicing.spread(verdicts)))
 
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from pyvt._checks import Doubles, Floats
 from pyvt.voices.corpus.runs import Mask
-from pyvt.voices.corpus.sounds import FRAMES_PER_SECOND, Sounds
+from pyvt.voices.corpus.sounds import FRAMES_PER_SECOND, Halves, Sounds
+from pyvt.voices.corpus.take import Indices
 
 PAUSE_S = 0.5  # without voicing, from which a sound is as free of the last as it gets
 LEAST_BOND, FILE_BOND = 0.5, 0.3  # over such a pause, and from one recording to the next
@@ -27,9 +28,6 @@ class Voicing:
         """The sounds that hold any of these voiced frames."""
         return cls(recordings, np.concatenate(list(map(Sounds.count, recordings, frames))) > 0)
 
-    def only(self, kept: Mask) -> "Voicing":
-        return Voicing(self.recordings, np.concatenate(self.spread(kept)))
-
     def gather(self, values: Sequence[NDArray[Any]]) -> NDArray[Any]:
         """From a value for each sound of each recording."""
         return np.asarray(np.concatenate(values)[self.chosen])
@@ -41,6 +39,20 @@ class Voicing:
         return np.split(
             every, np.cumsum([len(sounds) for sounds in self.recordings[:-1]], dtype=int)
         )
+
+    def frames(self) -> tuple[Halves, Floats, Indices]:
+        """The shape and F0 of each voiced frame, and the place of its sound in the sequence."""
+        counts = [sounds.count(sounds.voiced) for sounds in self.recordings]
+        kept = np.repeat(self.chosen, np.concatenate(counts))
+        return (
+            np.concatenate([sounds.shapes for sounds in self.recordings])[kept],
+            np.concatenate([sounds.f0 for sounds in self.recordings])[kept],
+            np.repeat(np.arange(self.chosen.sum()), self.gather(counts)),
+        )
+
+    @property
+    def timbres(self) -> Floats:
+        return self.gather([sounds.timbres for sounds in self.recordings])
 
     @property
     def cues(self) -> Floats:
