@@ -20,6 +20,7 @@ from pyvt.io.atomic import without_drafts
 # In the order of the help page. Each module is imported only when its command is needed.
 COMMANDS = [
     "demo",
+    "learn",
     "train",
     "convert",
     "apply",
@@ -53,7 +54,7 @@ def group() -> None:
 
     \b
     Example:
-      pyvt train alice/ bob/ -o bob.pyvt
+      pyvt learn bob-podcast.m4a -o bob.pyvt
       pyvt convert bob.pyvt me.wav -o as-bob.wav
     """
 

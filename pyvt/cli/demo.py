@@ -12,7 +12,7 @@ from pyvt.io.atomic import file_errors
 
 @click.command()
 def demo() -> None:
-    """Train on a small built-in corpus, and convert a new sentence.
+    """Learn a built-in voice, and let another speaker say a sentence in it.
 
     It needs no input and no network, and writes into a new folder, pyvt-demo. The two speakers
     are synthetic.
@@ -21,15 +21,15 @@ def demo() -> None:
     Example:
       pyvt demo
     """
-    voice = with_progress(pyvt.train, corpus.ALICE, corpus.BOB)
+    voice = with_progress(pyvt.learn, corpus.BOB)
     source, sample_rate = pyvt.read(corpus.HELD_OUT_ALICE / corpus.SENTENCE)
     target, _ = pyvt.read(corpus.HELD_OUT_BOB / corpus.SENTENCE)
     converted = pyvt.Chain([pyvt.Convert(voice), pyvt.Limiter()])(source, sample_rate)
 
     folder = _new_folder()
-    say("Trained on two synthetic speakers, Alice and Bob. Listen to:")
+    say("Learned the voice of Bob, a synthetic speaker, from his recordings alone. Listen to:")
     for name, audio, what in [
-        ("source.wav", source, "Alice, in a sentence that the voice wasn't trained on"),
+        ("source.wav", source, "Alice, whom the voice has never heard"),
         ("converted.wav", converted, "that recording, converted to Bob"),
         ("target.wav", target, "Bob himself"),
     ]:

@@ -30,7 +30,8 @@ def evaluate(
 ) -> None:
     """Measure how near a voice brings one speaker to another.
 
-    SOURCE and TARGET are folders or files as for training, but of other sentences.
+    SOURCE and TARGET are folders or files that the voice wasn't made from. They may say anything,
+    but distortion and F0 error need the same sentences under the same names.
 
     \b
     Example:

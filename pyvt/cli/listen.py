@@ -45,8 +45,8 @@ def make(
 ) -> None:
     """Write a page for listeners, and a key to keep from them.
 
-    SOURCE and TARGET are folders of sentences that weren't trained on. Each CONVERTED folder holds
-    SOURCE as one system converted it.
+    SOURCE and TARGET are folders or files that the voice wasn't made from, of the same sentences
+    or not. Each CONVERTED holds SOURCE as one system converted it.
 
     \b
     Example:

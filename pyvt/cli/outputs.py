@@ -1,10 +1,11 @@
-"""Guards the one file that a command makes."""
+"""Guards and saves the one file that a command makes."""
 
 import contextlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import pyvt
+from pyvt.cli.messages import say
 from pyvt.io.atomic import make_parent, writable
 from pyvt.io.paths import protect_inputs
 from pyvt.io.readers.opening import holds_audio
@@ -28,3 +29,12 @@ def check_output(
         if load and load(old):
             return
     raise pyvt.FileError(f"{output} exists and isn't {noun}: use another name")
+
+
+def check_voice_output(output: Path, inputs: Iterable[Path]) -> None:
+    check_output(output, inputs, "a voice", pyvt.Voice.load, ".pyvt")
+
+
+def save_voice(voice: "pyvt.Voice", output: Path) -> None:
+    voice.save(output)
+    say(*str(voice.report).splitlines(), f"Wrote {output}")

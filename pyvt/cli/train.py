@@ -3,9 +3,8 @@ from pathlib import Path
 import click
 
 import pyvt
-from pyvt.cli.messages import say
 from pyvt.cli.options import PATH, jobs_option
-from pyvt.cli.outputs import check_output
+from pyvt.cli.outputs import check_voice_output, save_voice
 from pyvt.cli.progress import with_progress
 from pyvt.voices.training import METHODS
 
@@ -25,13 +24,12 @@ def train(source: Path, target: Path, output: Path, method: str, jobs: int) -> N
     """Train a voice that turns one speaker into another.
 
     SOURCE and TARGET are two folders in which both read the same sentences, under the same file
-    names, or two files of the same text. Convert only voices whose owners agree.
+    names, or two files of the same text. Without such recordings, use `pyvt learn`. Convert only
+    voices whose owners agree.
 
     \b
     Example:
       pyvt train alice/ bob/ -o bob.pyvt
     """
-    check_output(output, [source, target], "a voice", pyvt.Voice.load, ".pyvt")
-    voice = with_progress(pyvt.train, source, target, method=method, jobs=jobs)
-    voice.save(output)
-    say(*str(voice.report).splitlines(), f"Wrote {output}")
+    check_voice_output(output, [source, target])
+    save_voice(with_progress(pyvt.train, source, target, method=method, jobs=jobs), output)

@@ -7,14 +7,14 @@ tools/make_demo_corpus.py makes the files.
 Examples
 --------
 >>> from pyvt import demo
->>> voice = pyvt.train(demo.ALICE, demo.BOB)
+>>> voice = pyvt.learn(demo.BOB)
 >>> audio, sample_rate = pyvt.read(demo.HELD_OUT_ALICE / demo.SENTENCE)
 """
 
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-# Folders to train on.
+# Folders to learn from, or to train on.
 ALICE, BOB = FOLDER / "alice", FOLDER / "bob"
 # Folders of other sentences, to test on.
 HELD_OUT_ALICE, HELD_OUT_BOB = FOLDER / "held-out" / "alice", FOLDER / "held-out" / "bob"

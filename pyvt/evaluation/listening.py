@@ -14,8 +14,11 @@ from pyvt._checks import Floats
 from pyvt.analysis.frames import mono
 from pyvt.errors import FileError, InvalidValueError
 from pyvt.evaluation.pages import audio_url, page_path, write_page
+from pyvt.evaluation.pairing import pairs_if_any, samples
 from pyvt.io.atomic import PathLike, atomic_write
+from pyvt.voices.corpus.material import gather
 from pyvt.voices.corpus.recordings import Recording, pair_recordings
+from pyvt.voices.corpus.tasks import quietly
 from pyvt.voices.papers.offline import resample
 
 # In the order of the page. Gender comes first, before listeners have heard the source speaker.
@@ -81,7 +84,8 @@ def write_listening_test(
     path : str or Path
         The page, for listeners. Nothing in it tells which recording is which.
     source, target : str or Path
-        Folders of both speakers' own recordings, of sentences that weren't trained on.
+        Folders or files of both speakers' own recordings, that no voice was made from. If too few
+        of their names match, the target is heard in clips, chosen as by `learn`.
     systems : mapping
         For each system's name, a folder of the source's recordings as it converted them.
     tests : iterable of str
@@ -110,16 +114,28 @@ def write_listening_test(
             f"systems must map at least one name to a folder, and not {SOURCE!r} or {TARGET!r}"
         )
     trials = _checks.integer("trials", trials, 1, 200)
-    recordings = _shared_sentences(source, {TARGET: target, **systems})
-    sentences = sorted({clip.sentence for clip in recordings})
-    if len(sentences) < (needed := 1 + ("similarity" in wanted)):
+    needed = 1 + ("similarity" in wanted)
+    recordings = _shared_sentences(source, systems)
+    parallel = _add_target(recordings, source, target, needed)
+    sentences, own = (
+        [clip.sentence for clip in sorted(recordings) if clip.condition == name]
+        for name in (SOURCE, TARGET)
+    )
+    if not sentences:
         raise InvalidValueError(
-            f"the folders share {len(sentences)} sentences, and these tests need {needed}: "
-            "give the recordings of a sentence the same name in each"
+            "the systems share no sentence: give the recordings of a sentence the same name in each"
+        )
+    if len(own) < needed:
+        raise InvalidValueError(
+            f"the target says {len(own)} sentence, and these tests need {needed}"
         )
 
     rng = np.random.default_rng()
-    drawn = [t for test in wanted for t in _design(test, list(systems), sentences, trials, rng)]
+    drawn: list[Trial] = []
+    for test in wanted:
+        order = rng.permutation(sentences).tolist()
+        texts = order, order if parallel else rng.permutation(own).tolist()
+        drawn += _design(test, list(systems), texts, trials)
     design = [drawn[i] for i in rng.permutation(len(drawn))]
     clips = list(dict.fromkeys(clip for trial in design for clip in trial.clips))
     sample_rate = min(recording.sample_rate for recording in recordings.values())
@@ -149,29 +165,50 @@ def _shared_sentences(source: PathLike, others: Mapping[str, PathLike]) -> dict[
     return recordings
 
 
+def _add_target(
+    recordings: dict[Clip, Recording], source: PathLike, target: PathLike, needed: int
+) -> bool:
+    """Whether enough of the target's recordings pair up. If so, only those sentences stay."""
+    pairs = [p for p in pairs_if_any(source, target)[0] if Clip(SOURCE, p.name) in recordings]
+    if len(pairs) < needed:
+        clips = samples(gather(target, None, quietly))
+        recordings.update({Clip(TARGET, clip.name): clip for clip in clips})
+        return False
+    shared = {pair.name for pair in pairs}
+    for clip in [clip for clip in recordings if clip.sentence not in shared]:
+        del recordings[clip]
+    recordings.update({Clip(TARGET, pair.name): pair.target for pair in pairs})
+    return True
+
+
 def _design(
-    test: str, systems: list[str], sentences: list[str], trials: int, rng: np.random.Generator
+    test: str, systems: list[str], texts: tuple[list[str], list[str]], trials: int
 ) -> Iterator[Trial]:
-    """Rounds in which every condition gets the same sentence, with A and B swapped in turn."""
-    order = [sentences[i] for i in rng.permutation(len(sentences))]
-    rounds = zip(cycle(order), cycle(order[1:] + order[:1]), cycle((1, -1)))
+    """Rounds in which every condition gets the same sentence, with A and B swapped in turn.
+
+    `texts` holds the source's sentences and the target's, in the order in which to use them.
+    """
+    sentences, own = texts
+    rounds = zip(cycle(sentences), cycle(own), cycle(own[1:] + own[:1]), cycle((1, -1)))
     conditions: list[tuple[str, ...]]
     if test == "gender":
         conditions = [(name,) for name in (*systems, TARGET)]
     elif test == "quality":
-        conditions = list(combinations(systems, 2)) or [(TARGET, systems[0])]
+        natural = TARGET if sentences == own else SOURCE  # who says the same words
+        conditions = list(combinations(systems, 2)) or [(natural, systems[0])]
     else:
-        conditions = [(name, TARGET) for name in (*systems, SOURCE, TARGET)]
+        conditions = [(name,) for name in (*systems, SOURCE, TARGET)]
     for _ in range(math.ceil(trials / len(conditions))):
-        sentence, another, side = next(rounds)
-        texts = sentence, another if test == "similarity" else sentence
+        sentence, targets, another, side = next(rounds)
+        reference = [Clip(TARGET, another)] if test == "similarity" else []
         for names in conditions:
-            yield Trial(test, list(map(Clip, names, texts))[::side])
+            clips = [Clip(name, targets if name == TARGET else sentence) for name in names]
+            yield Trial(test, (clips + reference)[::side])
     for _ in range(CATCH_TRIALS):
-        sentence, _, side = next(rounds)
-        clean = Clip(TARGET, sentence)
+        _, targets, _, side = next(rounds)
+        clean = Clip(TARGET, targets)
         if test == "quality":
-            yield Trial(test, [Clip(NOISY, sentence), clean][::side], side)
+            yield Trial(test, [Clip(NOISY, targets), clean][::side], side)
         elif test == "similarity":
             yield Trial(test, [clean, clean], 1)
 

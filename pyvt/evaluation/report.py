@@ -21,6 +21,7 @@ EXAMPLES = 5  # sentences with players and plots, so that the page stays a few M
 EXAMPLE_S = 12  # of a longer recording, the start is shown
 MOST_FRAMES = 20_000  # that the warp and the maps are drawn from
 TOO_LITTLE = '<p class="note">There is too little voiced speech to draw this.</p>'
+UNALIGNED = '<p class="note">This needs the same sentences, read by both speakers.</p>'
 
 
 def write_report(path: PathLike, evaluation: Evaluation) -> None:
@@ -31,7 +32,7 @@ def write_report(path: PathLike, evaluation: Evaluation) -> None:
     >>> write_report("bob.html", evaluate(voice, "alice-test/", "bob-test/"))
     """
     page = page_path(path)
-    envelopes, formants = _aligned_frames(evaluation.pairs)
+    warp, complexity = _speakers(evaluation.pairs) if evaluation.parallel else (UNALIGNED,) * 2
     sentences = [
         (name, *map("{} \N{RIGHTWARDS ARROW} {}".format, before.formatted(), after.formatted()))
         for name, before, after in evaluation.sentences
@@ -43,17 +44,25 @@ def write_report(path: PathLike, evaluation: Evaluation) -> None:
         summary=html_table(evaluation.table()),
         notes="<br>".join(map(escape, evaluation.notes())),
         examples="\n".join(_example(pair, evaluation) for pair in evaluation.pairs[:EXAMPLES]),
-        warp=_image(plots.warp(*formants[:, :, 0]), "The warp") if formants.size else TOO_LITTLE,
-        complexity=_complexity(envelopes, formants) if formants.size else TOO_LITTLE,
+        warp=warp,
+        complexity=complexity,
         sentences=html_table([("", *LABELS), *sentences]),
     )
+
+
+def _speakers(pairs: list[Pair]) -> tuple[str, str]:
+    """The warp, and the complexity maps."""
+    envelopes, formants = _aligned_frames(pairs)
+    if not formants.size:
+        return TOO_LITTLE, TOO_LITTLE
+    return _image(plots.warp(*formants[:, :, 0]), "The warp"), _complexity(envelopes, formants)
 
 
 def _aligned_frames(pairs: list[Pair]) -> tuple[Floats, Doubles]:
     """The envelopes and formants of aligned voiced frames, with the speakers on the first axis."""
     envelopes, formants = [], []
     for pair in pairs:
-        source, target = Features.measure(pair.source, pair), Features.measure(pair.target, pair)
+        source, target = (Features.measure(side, pair.band) for side in (pair.source, pair.target))
         _, (i, j) = align(source, target)
         envelopes.append(np.stack([source.envelopes[i], target.envelopes[j]]))
         formants.append(

@@ -4,7 +4,7 @@ import math
 
 from pyvt.voices.corpus.material import gather
 from pyvt.voices.corpus.recordings import Speech
-from pyvt.voices.corpus.tasks import Progress
+from pyvt.voices.corpus.tasks import Progress, quietly
 from pyvt.voices.methods.nearest import fit
 from pyvt.voices.voice import Report, Voice
 
@@ -31,7 +31,7 @@ def learn(
     >>> voice = pyvt.learn("bob/")
     >>> print(voice.report)
     """
-    progress = progress or (lambda stage, done, total: None)
+    progress = progress or quietly
     material = gather(target, sample_rate, progress)
     model = fit(material.clips, progress)
     report = Report(

@@ -9,7 +9,7 @@ from pyvt.errors import InvalidValueError
 from pyvt.voices.corpus.prepare import prepare
 from pyvt.voices.corpus.recordings import Speech, pair_recordings
 from pyvt.voices.corpus.take import FRAMES_PER_SECOND
-from pyvt.voices.corpus.tasks import Progress
+from pyvt.voices.corpus.tasks import Progress, quietly
 from pyvt.voices.methods.dfw_gmm import DfwGmmSettings
 from pyvt.voices.methods.gmm import GmmSettings
 from pyvt.voices.methods.lsp import LspSettings
@@ -35,7 +35,8 @@ def train(
 ) -> Voice:
     """Learn to make `source` sound like `target`, from the same sentences read by both.
 
-    The same recordings always give the same voice.
+    The same recordings always give the same voice. Without such sentences, or for a voice that
+    anyone can speak in, use `learn`.
 
     Parameters
     ----------
@@ -62,7 +63,7 @@ def train(
             )
         method = METHODS[method]()
     jobs = _checks.integer("jobs", jobs, 1, 1024)
-    progress = progress or (lambda stage, done, total: None)
+    progress = progress or quietly
     pairs, left_out = pair_recordings(source, target, sample_rate)
     with ThreadPoolExecutor(jobs) as threads:
         corpus = prepare(pairs, left_out, threads.map if jobs > 1 else map, jobs, progress)

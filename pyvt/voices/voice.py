@@ -43,11 +43,15 @@ class Report:
     target_f0_hz: float
     notes: tuple[str, ...] = ()
 
+    @property
+    def learned(self) -> bool:
+        return self.source_f0_hz is None
+
     def lines(self, most: int | None = None) -> Iterator[str]:
         """The text, naming at most so many things that were left out for one reason."""
         count, plural = len(self.used), "s" * (len(self.used) != 1)
         seconds = f"{self.speech_seconds:.1f} s"
-        if self.source_f0_hz is None:
+        if self.learned:
             yield f"learned from {seconds} of speech in {count} recording{plural}"
             yield f"pitch: {self.target_f0_hz:.0f} Hz"
         else:
@@ -65,7 +69,7 @@ class Report:
                 yield f"left out {times - most} more, which `pyvt info` lists: {reason}"
 
     def __str__(self) -> str:
-        return "\n".join(self.lines(MOST_LISTED if self.source_f0_hz is None else None))
+        return "\n".join(self.lines(MOST_LISTED if self.learned else None))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,7 +1,7 @@
 """Whether two groups of sounds are two people, or one on another day or in another mood.
 
-Two measures are weighed together, since they err differently. The timbre network's traits hold at any
-pitch, but move with the microphone. How well one group's frames are matched among the other's
+Two measures are weighed together, since they err differently. The timbre network's traits hold at
+any pitch, but move with the microphone. How well one group's frames are matched among the other's
 doesn't depend on the microphone, but does on pitch.
 """
 
@@ -9,9 +9,9 @@ import numpy as np
 
 from pyvt import _native
 from pyvt._checks import Doubles, Floats
+from pyvt.voices.corpus.repeats import repeated
 from pyvt.voices.corpus.runs import Mask
 from pyvt.voices.corpus.sounds import FRAMES_PER_SECOND
-from pyvt.voices.corpus.take import Indices
 from pyvt.voices.corpus.voicing import Voicing
 
 TRAITS = _native.TIMBRE_LAYERS[-1] - 2  # then come the habit and the weight
@@ -23,12 +23,13 @@ NARROW_SHARE = 3  # of the shift between a wide band and the one that every reco
 DISGUISED = 300  # frames on which those are tried
 
 FIRST_POINT, ORDER = 10, 18  # of the cepstra that are matched: from 400 Hz, above most F0
+BLOCK = 10_000  # frames that are widened from half precision at once
 MOST_MATCHED = 800  # frames of a group
 LEAST_DISTANCE = 1e-3  # so that there is a ratio even if a recording repeats itself
 LEAST_S = 1.5  # of voicing: with less, a group is nobody of its own
 WOBBLE_SHARE, DISGUISE_SHARE = 0.15, 0.3  # in the covariance of one person's groups
-# A logistic regression for ln of the odds of two people. It was fitted to LibriSpeech readers, mixed
-# and alone, on several days, through other rooms and at raised pitch.
+# A logistic regression for ln of the odds of two people. It was fitted to LibriSpeech readers,
+# mixed and alone, on several days, through other rooms and at raised pitch.
 PER_LN_DISTANCE, PER_LN_MISMATCH = 1.1, 52
 PER_OCTAVE = -3.5  # of a change of pitch that the timbre doesn't suggest, as in excitement
 BY_TURNS, TURNS = 1.7, 3  # if they change places so often in a recording, they share a day
@@ -40,10 +41,15 @@ class Likeness:
 
     def __init__(self, speech: Voicing, wobble: Doubles, band: int) -> None:
         self._timbres, self._follows = speech.timbres, ~speech.starts_recording[1:]
-        self._shapes, self._f0, self._sounds = speech.frames()
-        self._band = min(band, self._shapes.shape[1])
+        shapes, self._f0, self._sounds = speech.frames()
+        band = min(band, shapes.shape[1])
+        basis = _cosines(ORDER, band - FIRST_POINT).T.astype(np.float32)
+        blocks = np.array_split(shapes[:, FIRST_POINT:band], 1 + len(shapes) // BLOCK)
+        self._cepstra = np.concatenate([block @ basis for block in blocks])
+        # A repeat would match itself, and so make its own group seem far nearer than any other.
+        self._novel = ~repeated(self._cepstra, self._sounds)
         few = slice(None, None, 1 + len(self._f0) // DISGUISED)
-        shifts = _shifts(self._shapes[few].astype(np.float32), self._f0[few].copy(), self._band)
+        shifts = _shifts(shapes[few].astype(np.float32), self._f0[few].copy(), band)
         self._precision = np.linalg.inv(WOBBLE_SHARE * wobble + DISGUISE_SHARE * shifts.T @ shifts)
 
     def trait_distance(self, first: Mask, second: Mask) -> float:
@@ -52,6 +58,7 @@ class Likeness:
         return float(apart @ self._precision @ apart)
 
     def are_two_people(self, first: Mask, second: Mask) -> bool:
+        first, second = first & self._novel, second & self._novel
         ours, theirs = (np.flatnonzero(group[self._sounds]) for group in (first, second))
         if min(len(ours), len(theirs)) < LEAST_S * FRAMES_PER_SECOND:
             return False
@@ -62,18 +69,11 @@ class Likeness:
         turns = self._follows & ((first[:-1] & second[1:]) | (second[:-1] & first[1:]))
         odds = (
             PER_LN_DISTANCE * np.log(self.trait_distance(first, second) + 1e-6)
-            + PER_LN_MISMATCH * np.log(_mismatch(self._cepstra(ours), self._cepstra(theirs)))
+            + PER_LN_MISMATCH * np.log(_mismatch(self._cepstra[ours], self._cepstra[theirs]))
             + PER_OCTAVE * abs(rises[0] - rises[1])
             + BY_TURNS * (turns.sum() >= TURNS)
         )
         return bool(odds + BIAS > 0)
-
-    def _cepstra(self, frames: Indices) -> Doubles:
-        """Less their mean, which holds the microphone."""
-        step = 1 + len(frames) // (2 * MOST_MATCHED)
-        shapes = self._shapes[frames[::step], FIRST_POINT : self._band]
-        cepstra = shapes.astype(float) @ _cosines(ORDER, shapes.shape[1]).T
-        return np.asarray(cepstra - cepstra.mean(axis=0))
 
 
 def _mean(sums: Floats) -> Doubles:
@@ -101,16 +101,18 @@ def _shifts(shapes: Floats, f0: Floats, band: int) -> Doubles:
     return np.array([*shifts, NARROW_SHARE * (traits(shapes) - plain)])
 
 
-def _mismatch(ours: Doubles, theirs: Doubles) -> float:
+def _mismatch(ours: Floats, theirs: Floats) -> float:
     """How far frames are from their nearest in the other group, over that in their own group.
 
     It is the product of both groups' ratios, so that it is 1 for one person, however varied.
     """
+    ours, theirs = (frames[:: 1 + len(frames) // (2 * MOST_MATCHED)] for frames in (ours, theirs))
+    ours, theirs = ours - ours.mean(axis=0), theirs - theirs.mean(axis=0)  # the microphones
     covariance = np.cov(np.concatenate([ours, theirs]).T) + 1e-6 * np.eye(ORDER)
     whitener = np.linalg.cholesky(np.linalg.inv(covariance))
     count = min(len(ours), len(theirs), MOST_MATCHED) // 2
 
-    def halves(frames: Doubles) -> tuple[Floats, Floats]:
+    def halves(frames: Floats) -> tuple[Floats, Floats]:
         """Early and late, since a frame's neighbours in time would match it too well."""
         spread = np.arange(count) * (len(frames) // 2) // count
         white = (frames @ whitener).astype(np.float32)

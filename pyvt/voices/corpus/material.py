@@ -181,7 +181,7 @@ def _check_enough(
         found = "too little clear speech" if voiced_s else "no clear speech"
         why = f" ({notes[-1]})" if notes else ""
         raise TrainingError(
-            f"there is {found} to learn from{why}: give at least a sentence or two, "
+            f"the target's recordings hold {found}{why}: give at least a sentence or two, "
             "and a minute or more if you can"
         )
 

@@ -42,7 +42,7 @@ def main_speaker(speech: Voicing, band: int) -> Mask:
         groups = joined
     if groups.any():  # Now that the people are known, their turns are placed better.
         groups = regrouped(_centres(groups, white, trust))
-    return np.asarray(groups == np.bincount(groups, speech.seconds).argmax())
+    return np.asarray(groups == np.bincount(groups, speech.speaking_seconds).argmax())
 
 
 def _wobble(traits: Doubles, trust: Doubles, bonds: Doubles) -> Doubles:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyvt._native import MAX_F0_HZ, MIN_F0_HZ, usable_points
+from pyvt._native import MAX_F0_HZ, MIN_F0_HZ
 from pyvt.errors import Error, TrainingError
 from pyvt.voices.corpus import alignment, matching
-from pyvt.voices.corpus.recordings import TOO_NARROW, LeftOut, Pair, Recording
+from pyvt.voices.corpus.recordings import TOO_NARROW, TRY_LEARN, LeftOut, Pair, Recording
 from pyvt.voices.corpus.take import Indices, Take, centre_and_spread
 from pyvt.voices.corpus.tasks import Map, Progress
 from pyvt.voices.model import Speakers
@@ -53,13 +53,13 @@ def prepare(
     pairs: list[Pair], left_out: list[LeftOut], map_: Map, jobs: int, progress: Progress
 ) -> Corpus:
     left_out = list(left_out)
-    band = statistics.median_low(map(_band, pairs))
-    wide = [pair for pair in pairs if _band(pair) >= band]
+    band = statistics.median_low(pair.band for pair in pairs)
+    wide = [pair for pair in pairs if pair.band >= band]
     sides = [pair.source for pair in wide], [pair.target for pair in wide]
     source_log_f0, target_log_f0 = map_(lambda side: _typical_log_f0(side, band), sides)
 
     def measure(pair: Pair) -> tuple[Take, Take] | str:
-        if _band(pair) < band:
+        if pair.band < band:
             return TOO_NARROW
         try:
             return _take(pair.source, band, source_log_f0), _take(pair.target, band, target_log_f0)
@@ -88,17 +88,13 @@ def prepare(
         raise TrainingError(
             f"the recordings don't match: in {len(measured) - len(matched)} of {len(measured)} "
             f"pairs, such as {left_out[-1].name}, the words seem to differ. "
-            "Both speakers must read the same text in files of the same name"
+            f"Both speakers must read the same text in files of the same name{TRY_LEARN}"
         )
     left_out += [part for shared in matched for take in shared for part in matching.unsaid(take)]
     paths = alignment.align(matched, band, map_, jobs, progress)
     sentences = [Sentence(n, *m, path) for n, m, path in zip(names, matched, paths, strict=True)]
     speakers = _speakers(sentences, source_log_f0, band)
     return Corpus(sentences, speakers, sorted(left_out), map_, jobs)
-
-
-def _band(pair: Pair) -> int:
-    return usable_points(min(pair.source.sample_rate, pair.target.sample_rate))
 
 
 def _pitch_range(log_f0: float) -> tuple[float, float]:

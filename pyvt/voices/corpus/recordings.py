@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyvt import _checks
 from pyvt._checks import Floats
+from pyvt._native import usable_points
 from pyvt.errors import DamagedError, Error, FileError, InvalidValueError, TrainingError
 from pyvt.io.atomic import PathLike, file_errors
 from pyvt.io.audio import read
@@ -24,6 +25,7 @@ from pyvt.voices.corpus.names import match_names
 
 Speech = PathLike | NDArray[Any] | Iterable[PathLike | ArrayLike]
 
+TRY_LEARN = "; without the same sentences, use `pyvt learn` or pyvt.learn on the target alone"
 TOO_NARROW = "its sample rate is lower than the others', and would dull the whole voice"
 
 
@@ -87,6 +89,11 @@ class Pair(NamedTuple):
     source: Recording
     target: Recording
 
+    @property
+    def band(self) -> int:
+        """The points of an envelope that both recordings hold."""
+        return usable_points(min(self.source.sample_rate, self.target.sample_rate))
+
 
 class LeftOut(NamedTuple):
     """A file or a pair that isn't used, and why."""
@@ -110,7 +117,7 @@ def pair_recordings(
     elif source_folder or target_folder:
         raise InvalidValueError(
             f"only {source_folder or target_folder} is a folder: "
-            "give two folders, two files or two lists"
+            f"give two folders, two files or two lists{TRY_LEARN}"
         )
     else:
         pairs = _pair_lists(
@@ -178,6 +185,11 @@ def _as_folder(speech: Speech) -> Path | None:
     return Path(speech) if Path(speech).is_dir() else None
 
 
+def reusable(speech: Speech) -> Speech:
+    """A generator's items, so that they can be gone through twice."""
+    return list(speech) if isinstance(speech, Iterator) else speech
+
+
 def _as_list(side: str, speech: Speech) -> list[Any]:
     if isinstance(speech, str | os.PathLike | np.ndarray):
         return [speech]
@@ -230,7 +242,7 @@ def _pair_lists(
     if len(sources) != len(targets):
         raise TrainingError(
             f"lists are paired by position, but source has {len(sources)} recordings and target "
-            f"has {len(targets)}: give the same sentences in the same order"
+            f"has {len(targets)}: give the same sentences in the same order{TRY_LEARN}"
         )
     pairs = []
     for i, items in enumerate(zip(sources, targets, strict=True)):
@@ -278,6 +290,7 @@ def _pair_folders(source: Path, target: Path, left_out: list[LeftOut]) -> list[P
         raise TrainingError(
             f"no name in {source} (such as {min(sources)}) matches just one in {target} (such as "
             f"{min(targets)}): give both speakers' recordings of a sentence the same name"
+            + TRY_LEARN
         )
     for recordings, paired in (sources, set(partners)), (targets, set(partners.values())):
         for stem in recordings.keys() - paired:

@@ -21,13 +21,14 @@ SPEECH = Cues(-0.3, 25, -2.8, 4.7, 5.9, 0, -0.11, 0), -2.6
 CLARITY = Cues(-0.76, 15, 0, 0, 6.4, -24, -0.09, -0.15), -12.2
 MOST_ODDS = 6  # that one sound's cues can claim
 EVIDENCE_S = 0.5  # of voicing, that give those odds once
-CHANGE_COST = 5  # of a change of verdict where there is no pause
+CHANGE_COST = 8  # of a change of verdict where there is no pause
 # Clarity is judged against the clearest tenth, so that one noisy or echoing room is still used.
-CLEAREST, CLARITY_REACH, CLARITY_MARGIN, LEAST_CLARITY = 90, 6, 4.5, (-3, -1)
+CLEAREST, CLARITY_REACH, CLARITY_MARGIN, LEAST_CLARITY = 90, 6, 3.7, (-3.5, 1)
 TONAL = 1.0  # `held`, from which what isn't speech is called music
 QUIET_DB = 25  # below a recording's speech, from which a sound is called silence
 SILENCE_DB = -75  # and the level below which it always is, in a recording without speech
 LOUD_DB, NOISE_S = 15, 0.4  # as near to the speech, for longer than a consonant, it is noise
+ROOM, ROOM_DB = 10, 6  # unless it is so near to this percentile of the level, which is the room's
 
 
 class Verdict(IntEnum):
@@ -82,11 +83,12 @@ def _by_frame(sounds: Sounds, verdicts: NDArray[np.intp]) -> Verdicts:
     frames[spoken & ~sounds.voiced] = Verdict.PAUSE
     if (spoken & sounds.voiced).any():
         speech_db = np.median(sounds.level_db[spoken & sounds.voiced])
+        loud_db = max(speech_db - LOUD_DB, np.percentile(sounds.level_db[spoken], ROOM) + ROOM_DB)
     else:
-        speech_db = SILENCE_DB + QUIET_DB
+        speech_db, loud_db = SILENCE_DB + QUIET_DB, SILENCE_DB
     peaks_db = np.maximum.reduceat(sounds.level_db, sounds.edges[:-1])
     frames[sounds.each_frame(peaks_db < speech_db - QUIET_DB) & ~spoken] = Verdict.PAUSE
-    loud = (frames == Verdict.PAUSE) & (sounds.level_db > speech_db - LOUD_DB)
+    loud = (frames == Verdict.PAUSE) & (sounds.level_db > loud_db)
     starts, stops = runs(loud)
     lasting = np.repeat(stops - starts > NOISE_S * FRAMES_PER_SECOND, stops - starts)
     frames[loud & lasting] = Verdict.NOISE

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyvt._checks import Doubles, Floats
-from pyvt.voices.corpus.runs import Mask
+from pyvt.voices.corpus.runs import Mask, around
 from pyvt.voices.corpus.sounds import FRAMES_PER_SECOND, Halves, Sounds
 from pyvt.voices.corpus.take import Indices
 
 PAUSE_S = 0.5  # without voicing, from which a sound is as free of the last as it gets
+SPEAKING_REACH = 15  # frames either side of voicing
 LEAST_BOND, FILE_BOND = 0.5, 0.3  # over such a pause, and from one recording to the next
 
 
@@ -62,6 +63,12 @@ class Voicing:
     def seconds(self) -> Doubles:
         """Of voicing, in each sound."""
         return self.gather([s.count(s.voiced) for s in self.recordings]) / FRAMES_PER_SECOND
+
+    @property
+    def speaking_seconds(self) -> Doubles:
+        """With consonants and short pauses, of which some people have far more than others."""
+        near = [s.count(around(s.voiced, SPEAKING_REACH).any(axis=0)) for s in self.recordings]
+        return self.gather(near) / FRAMES_PER_SECOND
 
     @property
     def starts_recording(self) -> Mask:
