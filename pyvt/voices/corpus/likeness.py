@@ -33,6 +33,8 @@ WOBBLE_SHARE, DISGUISE_SHARE = 0.15, 0.3  # in the covariance of one person's gr
 PER_LN_DISTANCE, PER_LN_MISMATCH = 1.1, 52
 PER_OCTAVE = -3.5  # of a change of pitch that the timbre doesn't suggest, as in excitement
 BY_TURNS, TURNS = 1.7, 3  # if they change places so often in a recording, they share a day
+# The oddest few seconds of much speech are odd indeed, so a far smaller group needs more.
+PER_LN_RARITY, RARITIES = -1.0, (4, 30)
 BIAS = -7.0  # with a lean to one person
 
 
@@ -57,11 +59,13 @@ class Likeness:
         apart = (_mean(first @ self._timbres) - _mean(second @ self._timbres))[:TRAITS]
         return float(apart @ self._precision @ apart)
 
-    def are_two_people(self, first: Mask, second: Mask) -> bool:
+    def odds(self, first: Mask, second: Mask) -> float:
+        """ln of those that they are two people."""
         first, second = first & self._novel, second & self._novel
         ours, theirs = (np.flatnonzero(group[self._sounds]) for group in (first, second))
-        if min(len(ours), len(theirs)) < LEAST_S * FRAMES_PER_SECOND:
-            return False
+        smaller, larger = sorted([len(ours), len(theirs)])
+        if smaller < LEAST_S * FRAMES_PER_SECOND:
+            return -np.inf
         rises = [
             np.log2(np.median(self._f0[frames])) - _mean(group @ self._timbres)[TRAITS]
             for frames, group in [(ours, first), (theirs, second)]
@@ -72,8 +76,9 @@ class Likeness:
             + PER_LN_MISMATCH * np.log(_mismatch(self._cepstra[ours], self._cepstra[theirs]))
             + PER_OCTAVE * abs(rises[0] - rises[1])
             + BY_TURNS * (turns.sum() >= TURNS)
+            + PER_LN_RARITY * np.log(np.clip(larger / smaller, *RARITIES) / RARITIES[0])
         )
-        return bool(odds + BIAS > 0)
+        return float(odds + BIAS)
 
 
 def _mean(sums: Floats) -> Doubles:

@@ -18,6 +18,7 @@ GROUPS, ROUNDS = 10, 3  # at first, and the passes that settle them
 SEEDS, SEED_REACH = 300, 2  # sounds that are tried as a group's first, with so many either side
 MOST_TRUST = 10  # that a sound's weight approaches: its frames say much the same
 PRIOR_SOUNDS = 10  # for which traits are taken to wobble as the network was trained to make them
+TRIED = 3  # of the nearest pairs of groups, among which the likeliest are joined
 TURN_COST = 7  # minus ln of the odds of a turn where there is no pause
 
 
@@ -39,9 +40,7 @@ def main_speaker(speech: Voicing, band: int) -> Mask:
         groups = regrouped(_centres(groups, white, trust))
     likeness = Likeness(speech, wobble, band)
     while (joined := _joined(groups, likeness)) is not None:
-        groups = joined
-    if groups.any():  # Now that the people are known, their turns are placed better.
-        groups = regrouped(_centres(groups, white, trust))
+        groups = regrouped(_centres(joined, white, trust))
     return np.asarray(groups == np.bincount(groups, speech.speaking_seconds).argmax())
 
 
@@ -80,7 +79,10 @@ def _joined(groups: Indices, likeness: Likeness) -> Indices | None:
     pairs = sorted(
         itertools.combinations(members, 2), key=lambda pair: likeness.trait_distance(*pair)
     )
-    for first, second in pairs:
-        if not likeness.are_two_people(first, second):
+    for start in range(0, len(pairs), TRIED):
+        tried = pairs[start : start + TRIED]
+        odds = [likeness.odds(*pair) for pair in tried]
+        if min(odds) < 0:
+            first, second = tried[np.argmin(odds)]
             return np.unique(np.where(second, groups[first][0], groups), return_inverse=True)[1]
     return None
