@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 import soundfile
-from harness import RATE, pairs, speech, voice
+from harness import RATE, pairs, speech, voice, wide
 
 import pyvt
 from pyvt import demo
@@ -39,6 +39,15 @@ def write_folder(folder, takes):
     return folder
 
 
+def write_stereo(path, minutes):
+    """At 48 kHz."""
+    minute = np.column_stack([speech(60, 48_000)] * 2)
+    with soundfile.SoundFile(path, "w", 48_000, 2) as file:
+        for _ in range(minutes):
+            file.write(minute)
+    return path
+
+
 @pytest.fixture
 def voice_file(tmp_path):
     voice().save(tmp_path / "bob.pyvt")
@@ -61,17 +70,26 @@ def test_one_sentence(figure, voice_file, tmp_path):
 
 @pytest.mark.wide
 def test_an_hour(figure, voice_file, tmp_path):
-    minute = np.column_stack([speech(60, 48_000)] * 2)
-    files = tmp_path / "hour.wav", tmp_path / "out.wav"
-    with soundfile.SoundFile(files[0], "w", 48_000, 2) as file:
-        for _ in range(60):
-            file.write(minute)
+    files = write_stereo(tmp_path / "hour.wav", 60), tmp_path / "out.wav"
     elapsed, peak = run("convert", voice_file, files[0], "-o", files[1])
     assert soundfile.info(files[1]).duration == 3600
     for path in files:
         path.unlink()
     figure("pyvt convert on an hour of 48 kHz stereo", f"{elapsed:.1f} s")
     figure("the same: peak memory", f"{peak:.0f} MB", "under 200 MB")
+
+
+@pytest.mark.parametrize(("minutes", "aim_s"), [(3, 5), wide(60, 90)])
+def test_learn(figure, tmp_path, monkeypatch, minutes, aim_s):
+    for library in "OMP", "OPENBLAS":
+        monkeypatch.setenv(f"{library}_NUM_THREADS", "1")
+    recording = write_stereo(tmp_path / "talk.wav", minutes)
+    elapsed, peak = run("learn", recording, "-o", tmp_path / "alice.pyvt")
+    recording.unlink()
+    assert pyvt.Voice.load(tmp_path / "alice.pyvt").report.speech_seconds > 55 * min(minutes, 15)
+    job = f"pyvt learn on {minutes} minutes of 48 kHz stereo"
+    figure(job, f"{elapsed:.1f} s", f"under {aim_s} s")
+    figure(f"{job}: peak memory", f"{peak:.0f} MB", "under 1000 MB")
 
 
 @pytest.mark.wide

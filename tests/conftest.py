@@ -51,6 +51,12 @@ def voice(alice, bob):
 
 
 @pytest.fixture(scope="session")
+def learned(bob):
+    """Anyone to Bob."""
+    return pyvt.learn(bob)
+
+
+@pytest.fixture(scope="session")
 def voice_file(voice, tmp_path_factory):
     path = tmp_path_factory.mktemp("voice") / "bob.pyvt"
     voice.save(path)

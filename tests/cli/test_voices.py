@@ -1,4 +1,4 @@
-"""The commands that train and convert."""
+"""The commands that learn, train and convert."""
 
 from pathlib import Path
 
@@ -39,6 +39,28 @@ def test_train_makes_the_librarys_voice(cli, alice, bob, voice_file):
     assert result.out.splitlines()[0] in cli("info", "new/bob.pyvt").out
 
 
+def test_learn_makes_the_librarys_voice(cli, bob, learned):
+    result = cli("learn", bob, "-o", "new/bob.pyvt")
+    assert result.status == 0
+    assert Path("new/bob.pyvt").read_bytes() == learned.to_bytes()
+    assert result.out.splitlines()[0] in cli("info", "new/bob.pyvt").out
+
+
+def test_learn_takes_several_targets_and_harms_none(cli, me, alice):
+    Path("notes.txt").write_text("not sound")
+    result = cli("learn", me, alice / "01.ogg", "notes.txt", "-o", "alice.pyvt")
+    assert "in 2 recordings" in result.out
+    assert "left out notes.txt: not audio" in result.out
+    assert "overwrite the input" in cli("learn", me, "-o", me).err
+    assert "isn't a voice" in cli("learn", alice, "-o", me).err
+    assert "no usable recording" in cli("learn", "notes.txt", "-o", "none.pyvt").err
+    assert not Path("none.pyvt").exists()
+
+
+def test_train_points_to_learn(cli, alice, bob):
+    assert "pyvt learn" in cli("train", alice / "01.ogg", bob / "02.ogg", "-o", "bob.pyvt").err
+
+
 def test_convert_equals_the_library_and_resumes(cli, me, voice, voice_file):
     command = ["convert", voice_file, me, "-o", "out/", "--latency-ms", 30, "--amount"]
     assert cli(*command, 0.5).status == 0
@@ -68,3 +90,18 @@ def test_an_hour_of_48_khz_stereo_takes_under_200_mb(tmp_path, sentence, voice_f
     hour.unlink()
     out.unlink()
     assert peak < 200e6
+
+
+@pytest.mark.slow
+def test_learning_from_an_hour_of_48_khz_holds_only_a_part(tmp_path, bob, peak_memory):
+    speech = resample_poly(np.concatenate([pyvt.read(p)[0] for p in sorted(bob.iterdir())]), 3, 1)
+    hour = tmp_path / "hour.wav"
+    with soundfile.SoundFile(hour, "w", 48_000, 1) as file:
+        while file.frames < 3600 * 48_000:
+            file.write(speech / 2)
+    peak = peak_memory("learn", hour, "-o", tmp_path / "bob.pyvt")
+    hour.unlink()
+    report = pyvt.Voice.load(tmp_path / "bob.pyvt").report
+    assert 850 < report.speech_seconds <= 900
+    assert report.left_out == ()
+    assert peak < 4 * 3600 * 48_000  # the bytes of the audio as float32

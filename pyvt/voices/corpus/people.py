@@ -41,7 +41,7 @@ def main_speaker(speech: Voicing, band: int) -> Mask:
     likeness = Likeness(speech, wobble, band)
     while (joined := _joined(groups, likeness)) is not None:
         groups = regrouped(_centres(joined, white, trust))
-    return np.asarray(groups == np.bincount(groups, speech.speaking_seconds).argmax())
+    return np.asarray(groups == np.bincount(groups, speech.seconds).argmax())
 
 
 def _wobble(traits: Doubles, trust: Doubles, bonds: Doubles) -> Doubles:

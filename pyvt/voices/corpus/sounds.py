@@ -49,6 +49,7 @@ class Cues(NamedTuple):
     """What tells speech from music and noise: a value for each sound, or the weight of each."""
 
     held: Doubles | float  # how loud the partials are that stay where they are
+    change: Doubles | float  # ln of how fast the spectrum changes, whatever its level does
     humanity: Doubles | float  # the timbre network's trust in the voiced frames
     oddness: Doubles | float  # octaves between their pitch and what that network expects
     movement: Doubles | float  # ln of how fast their formants move
@@ -65,7 +66,7 @@ class _Frames(NamedTuple):
     habits: Floats  # their last two columns, from the band that every rate has
     movement: Floats
     held: Floats
-    still: Mask
+    change: Floats
     shapes: Halves  # of the frames that have an F0
 
 
@@ -99,7 +100,7 @@ class Sounds:
         nearby = around(frames.level_db, PEAK_REACH)
         below_db = frames.level_db - nearby.max(axis=0)
         voiced = (frames.f0 > 0) & (below_db > -CLEAR_DB)
-        beeps = frames.still & (below_db > -BEEP_DB)
+        beeps = (frames.change < STILL) & (below_db > -BEEP_DB)
         beeps &= frames.level_db > nearby.min(axis=0) + BEEP_DB
         edges = _edges(frames.level_db)
         sound = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
@@ -173,8 +174,8 @@ def _movement(band: Floats) -> Floats:
     return np.asarray(np.log(np.linalg.norm(after - before, axis=1) + 0.02), np.float32)
 
 
-def _steadiness(piece: Floats, step: int) -> tuple[Floats, Mask]:
-    """The correlation of the partials before and after each frame, and whether it is still."""
+def _steadiness(piece: Floats, step: int) -> tuple[Floats, Floats]:
+    """The correlation of the partials before and after each frame, and how far they change in it."""
     size = WINDOW_FRAMES * step
     windows = sliding_window_view(np.pad(piece, (size // 2, size // 2 - 1)), size)[::step]
     spectra = np.abs(np.fft.rfft(windows * np.hanning(size).astype(np.float32))[:, PARTIALS]) + 1e-9
@@ -182,8 +183,9 @@ def _steadiness(piece: Floats, step: int) -> tuple[Floats, Mask]:
     relief = (spectra - smooth) / (smooth + 0.03 * smooth.mean(axis=1, keepdims=True))
     relief /= np.linalg.norm(relief, axis=1, keepdims=True) + 1e-3
     before, *_, after = around(relief, HELD_REACH)
-    change = np.linalg.norm(np.diff(spectra, axis=0, prepend=0), axis=1)
-    return (before * after).sum(axis=1), change < STILL * np.linalg.norm(spectra, axis=1)
+    spectra /= np.linalg.norm(spectra, axis=1, keepdims=True)
+    change = np.linalg.norm(np.diff(spectra, axis=0, prepend=np.float32(0)), axis=1)
+    return (before * after).sum(axis=1), change
 
 
 def _edges(level_db: Floats) -> Indices:
@@ -210,6 +212,7 @@ def _cues(frames: _Frames, below_db: Floats, voiced: Mask, sound: Indices) -> Cu
     floor_db = around(frames.level_db, FLOOR_REACH).min(axis=0) - frames.level_db + below_db
     return Cues(
         held=mean(frames.held.clip(0) ** 2 * (below_db + 35).clip(0, 20), every),
+        change=mean(np.log(frames.change + STILL), weights, -1.5),
         humanity=mean(trust, weights),
         oddness=mean(np.abs(octaves - habit / (trust + 1e-9)).clip(0, 1.5), weights),
         movement=mean(

@@ -17,11 +17,11 @@ Verdicts = NDArray[np.uint8]
 # Two logistic regressions, which give ln of the odds from about 1.5 s. They were fitted to
 # LibriSpeech and speechocean762, as recorded and through rooms, noise and telephones: one against
 # synthesised music and noise, the other against the same speech with music 0 to 6 dB below it.
-SPEECH = Cues(-0.3, 25, -2.8, 4.7, 5.9, 0, -0.11, 0), -2.6
-CLARITY = Cues(-0.76, 15, 0, 0, 6.4, -24, -0.09, -0.15), -12.2
-MOST_ODDS = 6  # that one sound's cues can claim
-EVIDENCE_S = 0.5  # of voicing, that give those odds once
-CHANGE_COST = 8  # of a change of verdict where there is no pause
+SPEECH = Cues(-0.16, 4.3, 25.6, -3, 4, 2.9, -5.5, -0.13, 0), 3.3  # with a lean to speech
+CLARITY = Cues(-0.76, 0, 15, 0, 0, 6.4, -24, -0.09, -0.15), -12.2
+MOST_ODDS = -10, 6  # that one sound's cues can claim
+EVIDENCE_S = 0.8  # of speaking, that give those odds once
+CHANGE_COST = 6  # of a change of verdict where there is no pause
 # Clarity is judged against the clearest tenth, so that one noisy or echoing room is still used.
 CLEAREST, CLARITY_REACH, CLARITY_MARGIN, LEAST_CLARITY = 90, 6, 3.7, (-3.5, 1)
 TONAL = 1.0  # `held`, from which what isn't speech is called music
@@ -70,7 +70,7 @@ def _odds(voicing: Voicing, weights: Cues, bias: float) -> Doubles:
 
 
 def _holds(odds: Doubles, voicing: Voicing) -> NDArray[np.bool_]:
-    evidence = odds.clip(-MOST_ODDS, MOST_ODDS) * voicing.seconds / EVIDENCE_S
+    evidence = odds.clip(*MOST_ODDS) * voicing.seconds / EVIDENCE_S
     path = best_path(np.stack([0 * evidence, evidence], axis=1), CHANGE_COST * voicing.bonds)
     return np.asarray(path == 1)
 

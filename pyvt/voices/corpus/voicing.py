@@ -61,12 +61,7 @@ class Voicing:
 
     @property
     def seconds(self) -> Doubles:
-        """Of voicing, in each sound."""
-        return self.gather([s.count(s.voiced) for s in self.recordings]) / FRAMES_PER_SECOND
-
-    @property
-    def speaking_seconds(self) -> Doubles:
-        """With consonants and short pauses, of which some people have far more than others."""
+        """Of speaking in each sound: with consonants and short pauses, of which some have many."""
         near = [s.count(around(s.voiced, SPEAKING_REACH).any(axis=0)) for s in self.recordings]
         return self.gather(near) / FRAMES_PER_SECOND
 
