@@ -21,7 +21,13 @@ from pyvt.voices.corpus.recordings import (
     clock,
     find_recordings,
 )
-from pyvt.voices.corpus.sounds import FRAMES_PER_SECOND, PIECE_FRAMES, Sounds, frame_length
+from pyvt.voices.corpus.sounds import (
+    FRAMES_PER_SECOND,
+    PIECE_FRAMES,
+    Sounds,
+    frame_length,
+    largest_divisor,
+)
 from pyvt.voices.corpus.tasks import Progress
 from pyvt.voices.corpus.verdicts import Verdict, Verdicts, judge, without_others
 
@@ -189,7 +195,7 @@ def _check_enough(
 def _cut(heard: _Heard, spans: list[clips.Span]) -> Iterator[Clip]:
     recording, rate = heard.recording, heard.recording.sample_rate
     samples = [(start * frame_length(rate), stop * frame_length(rate)) for start, stop in spans]
-    factor = max(n for n in range(1, 1 + max(1, rate // FULL_RATE)) if rate % n == 0)
+    factor = largest_divisor(rate, rate // FULL_RATE)
     for audio in excerpts(heard.audio or _pieces(recording, recording.blocks()), samples):
         if factor > 1:
             from scipy.signal import resample_poly

@@ -31,6 +31,7 @@ FORMANT_COSINES = np.cos(np.outer(np.linspace(0, np.pi, len(SPANS_HZ)), range(2,
 )
 FORMANT_RANGE = 5  # nepers below an envelope's peak, beyond which it is the room's
 MOVEMENT_REACH = 2  # frames either way, over which a mouth moves
+WORKING_RATE = 16_000  # Hz, at least, to which sums of samples thin the audio for partials
 WINDOW_FRAMES = 4  # of the spectrum that shows partials: its bins are 12.5 Hz apart
 PARTIALS = slice(8, 300)  # its bins from 100 Hz to 3.75 kHz
 # A partial stands above the mean of the ten bins either side.
@@ -140,6 +141,10 @@ def frame_length(sample_rate: int) -> int:
     return TIMBRE_STRIDE * _native.hop_length(sample_rate)
 
 
+def largest_divisor(number: int, most: int) -> int:
+    return max((n for n in range(1, most + 1) if number % n == 0), default=1)
+
+
 def _measure(piece: Floats, sample_rate: int) -> _Frames:
     peak = max(float(np.abs(piece).max()), 1e-20)
     piece = piece / np.float32(peak)
@@ -155,7 +160,7 @@ def _measure(piece: Floats, sample_rate: int) -> _Frames:
         _native.timbres(envelopes, f0),
         _native.timbres(envelopes[:, :LEAST_BAND].copy(), f0)[:, -2:].copy(),
         _movement(band),
-        *_steadiness(piece, frame_length(sample_rate)),
+        *_steadiness(piece, sample_rate),
         _shapes(envelopes[f0 > 0]),
     )
 
@@ -174,8 +179,12 @@ def _movement(band: Floats) -> Floats:
     return np.asarray(np.log(np.linalg.norm(after - before, axis=1) + 0.02), np.float32)
 
 
-def _steadiness(piece: Floats, step: int) -> tuple[Floats, Floats]:
+def _steadiness(piece: Floats, sample_rate: int) -> tuple[Floats, Floats]:
     """The correlation of the partials before and after each frame, and how far they change in it."""
+    length = frame_length(sample_rate)
+    factor = largest_divisor(length, sample_rate // WORKING_RATE)
+    piece = np.pad(piece, (0, -len(piece) % factor)).reshape(-1, factor) @ np.ones(factor, "f4")
+    step = length // factor
     size = WINDOW_FRAMES * step
     windows = sliding_window_view(np.pad(piece, (size // 2, size // 2 - 1)), size)[::step]
     spectra = np.abs(np.fft.rfft(windows * np.hanning(size).astype(np.float32))[:, PARTIALS]) + 1e-9
