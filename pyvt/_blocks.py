@@ -20,5 +20,11 @@ def floats(*arrays: ArrayLike) -> bytes:
     return b"".join(array.astype("<f4").tobytes() for array in bounded)
 
 
+def layer(weights: ArrayLike, biases: ArrayLike) -> bytes:
+    """A dense layer, whose `(inputs, outputs)` weights are rounded to bytes."""
+    scales = np.abs(weights).max(axis=0) / 127 + 1e-30
+    return floats(scales, biases) + np.rint(weights / scales).astype(np.int8).tobytes()
+
+
 def sized(data: bytes) -> bytes:
     return ints(len(data)) + data

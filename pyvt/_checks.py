@@ -13,6 +13,7 @@ from pyvt._native import MIN_SAMPLE_RATE as MIN_SAMPLE_RATE
 from pyvt.errors import InvalidValueError
 
 Floats = NDArray[np.float32]
+Bytes = NDArray[np.uint8]
 Doubles = NDArray[np.float64]
 
 

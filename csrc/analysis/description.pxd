@@ -3,6 +3,10 @@ from base.running cimport RunningMean
 cdef enum:
     EXTRAS = 3  # after a description's envelope: voicing, log F0 and 1
 
+cdef extern from *:
+    "#define PYVT_DEEPEST -15.5f"
+    const float DEEPEST "PYVT_DEEPEST"  # below the speech level, per root Hz: fainter is the same
+
 
 cdef struct Levels:  # zeros make a fresh one
     RunningMean speech, untoned  # its level, and what that was before the present voicing

@@ -17,7 +17,6 @@ cdef const float FLOOR_RISE = 0.003  # a hop, 5 dB a second: a sentence doesn't 
 cdef const float USUAL_SNR = 4.6  # from that floor to the speech level, until speech has been heard
 cdef const float MOST_SNR = 5.5  # so that the floor soon rises again after a gate has been shut
 cdef const float DIGITAL_SILENCE = -20
-cdef const float DEEPEST = -15.5  # below the speech level, per root Hz: any fainter is the same
 
 
 cdef float follow(Levels* levels, const float* envelope, float f0, bint tone) noexcept nogil:

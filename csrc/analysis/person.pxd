@@ -1,3 +1,4 @@
+from analysis.profile cimport Profile, Shapes
 from analysis.timbre cimport Timbre
 
 
@@ -8,6 +9,7 @@ cdef struct Speaker:  # what transforms know of who speaks
 
 cdef struct Sample:  # of voicing; zeros make an empty one
     Timbre timbre
+    Shapes shapes
     float octaves  # the mean, with each hop weighted by its level, so that creak hardly counts
     double weight, squares  # the sums of those weights, and of their squares
 
@@ -22,6 +24,7 @@ cdef struct Person:  # zeros make a stranger
 cdef extern nogil:
     void sample_add(Sample* self, const Sample* other) noexcept
     Speaker person_speaker(const Person* self) noexcept
+    void person_profile(const Person* self, Profile* profile) noexcept
     void person_hear(Person* self, const Sample* run) noexcept
     bint person_is_known(const Person* self) noexcept
     void person_forget_pitch(Person* self) noexcept

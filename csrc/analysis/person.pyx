@@ -5,6 +5,7 @@ That pitch is the mean of their first seconds. Then it is settled, and only cree
 
 from libc.math cimport INFINITY, expf, fabsf, logf, sqrtf
 
+from analysis.profile cimport PROFILE_BANDS
 from analysis.timbre cimport HABIT, WEIGHT, timbre_likeness
 from base.rows cimport clamp, row_add
 
@@ -27,6 +28,7 @@ cdef const float DOUBT_RATE = 0.4  # ln of the odds of that, for each hop and oc
 
 cdef void sample_add(Sample* self, const Sample* other) noexcept nogil:
     row_add(self.timbre.sums, other.timbre.sums, 1, WEIGHT + 1)
+    row_add(self.shapes.sums, other.shapes.sums, 1, PROFILE_BANDS + 1)
     if other.weight:
         self.weight += other.weight
         self.squares += other.squares
@@ -35,6 +37,14 @@ cdef void sample_add(Sample* self, const Sample* other) noexcept nogil:
 
 cdef Speaker person_speaker(const Person* self) noexcept nogil:
     return Speaker(self.heard.octaves, SETTLED_HOPS if self.settled else sample_hops(&self.heard))
+
+
+cdef void person_profile(const Person* self, Profile* profile) noexcept nogil:
+    cdef float weight = self.heard.shapes.sums[PROFILE_BANDS], scale = 1 / weight if weight else 0
+    cdef int i
+    for i in range(PROFILE_BANDS):
+        profile.bands[i] = scale * self.heard.shapes.sums[i]
+    profile.octaves, profile.hops = self.heard.octaves, person_speaker(self).hops if scale else 0
 
 
 cdef inline float habit(const Timbre* timbre) noexcept nogil:
@@ -51,6 +61,7 @@ cdef void person_hear(Person* self, const Sample* run) noexcept nogil:
     cdef float usual = heard.octaves, known = sample_hops(heard), hops = sample_hops(run)
     cdef float kept = MEMORY_HOPS / (MEMORY_HOPS + hops), most
     row_add(heard.timbre.sums, heard.timbre.sums, kept - 1, WEIGHT + 1)
+    row_add(heard.shapes.sums, heard.shapes.sums, kept - 1, PROFILE_BANDS + 1)
     heard.weight *= kept
     heard.squares *= kept
     sample_add(heard, run)

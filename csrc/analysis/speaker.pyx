@@ -12,6 +12,7 @@ from analysis.person cimport (
     person_forget_pitch, person_hear, person_likeness, person_misjudged, person_speaker,
     sample_add, sample_hops,
 )
+from analysis.profile cimport shapes_hear
 from analysis.timbre cimport WEIGHT, timbre_hear
 from analysis.tone cimport steadiness_hear
 from base.rows cimport clamp
@@ -81,6 +82,7 @@ cdef void follower_hear(
     add_frame(&run.sample, octaves, loudness - PER_LOW_OCTAVE * max(LOW_OCTAVES - octaves, 0))
     if envelope and spoken:
         timbre_hear(&run.sample.timbre, envelope, points, octaves)
+        shapes_hear(&run.sample.shapes, envelope, points)
     person[0] = run.before
     person_hear(person, &run.sample)
     if envelope and spoken and not self.tone and self.voiced % JUDGING_HOPS < TIMBRE_STRIDE:

@@ -43,5 +43,5 @@ cdef void write_down(void* context, Py_ssize_t start, int count) noexcept nogil:
     if self.cascade:
         memcpy(self.envelopes + index * MOST_POINTS, heard.envelope, sizeof(heard.envelope))
         self.wanted_f0[index] = cascade_reshape(
-            self.cascade, heard, index, self.wanted_envelopes + index * MOST_POINTS
+            self.cascade, &self.analyser, index, self.wanted_envelopes + index * MOST_POINTS
         ).f0

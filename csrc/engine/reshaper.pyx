@@ -67,7 +67,7 @@ cdef Slot* reshaped(Reshaper* self, int64_t index) noexcept nogil:
     cdef const Heard* heard = analyser_frame(self.analyser, index)
     cdef Frame frame
     if index > -self.analyser.delay and (slot.index != index or slot.tuning != self.tuning):
-        frame = cascade_reshape(self.cascade, heard, index, slot.change)
+        frame = cascade_reshape(self.cascade, self.analyser, index, slot.change)
         row_add(slot.change, heard.envelope, -1, MOST_POINTS)
         slot.breath, slot.exactness = frame.breath, frame.exactness
         slot.f0, slot.echo = frame.f0, frame.echo

@@ -2,9 +2,10 @@ from libc.stdint cimport int64_t
 
 from analysis.background cimport Pause
 from analysis.person cimport Speaker
+from analysis.profile cimport Profile
 from base.control cimport MOST_PARAMETERS, Control
 from base.reader cimport Reader
-from engine.analyser cimport Heard
+from engine.analyser cimport Analyser
 
 
 cdef struct Frame:
@@ -18,6 +19,8 @@ cdef struct Frame:
     float exactness  # from 0 to 1: how far the filter is also to undo what overlap-add changed
     float echo  # the share of each period that is to be the one before, which lowers the noise
     float* envelope  # ln of the amplitude at each point of the grid
+    const Analyser* analyser  # which has the input's own frames, and perhaps later ones
+    const Profile* profile  # from a calibration, or NULL
 
 
 # Maps (f0, envelope) to (f0', envelope'), given its parameters' `values`. It is the first member
@@ -33,9 +36,11 @@ cdef struct Transform:
     void (*reset)(Transform* self) noexcept nogil  # any of these three may be NULL
     bint (*follows)(const double* values) noexcept nogil  # whether it needs the speaker; or NULL
     bint breathes, exact  # it may set `Frame.breath`; `Frame.exactness`
+    bint profiles  # it follows more of the speaker than their pitch
 
     bint calibrated  # it was given a speaker
     Speaker known  # the first's stands in for the analyser's speaker, unless it has no hops
+    Profile profile  # and so does this
     Control* controls
     int control_count
     double values[MOST_PARAMETERS]  # those of `cascade_tune`
@@ -45,13 +50,15 @@ cdef struct Transform:
 cdef extern nogil:
     void change_speech(Frame* frame, float* change, float amount, int points) noexcept
     double read_pitch(Reader* reader) noexcept
-    void cascade_calibrate(Transform* first, Transform* transform, double speaker_hz) noexcept
+    void cascade_calibrate(
+        Transform* first, Transform* transform, double speaker_hz, const float* profile
+    ) noexcept
     bint cascade_follows(const Transform* first) noexcept
     void cascade_reset(Transform* first) noexcept
     float cascade_pitch(Transform* first, float f0, Speaker speaker, double time) noexcept
     bint cascade_tune(Transform* first, double time) noexcept
     Frame cascade_reshape(
-        Transform* first, const Heard* heard, int64_t index, float* envelope
+        Transform* first, const Analyser* analyser, int64_t index, float* envelope
     ) noexcept
 
 

@@ -11,6 +11,7 @@ from base.control cimport control_at
 from base.reader cimport read_number, require
 from base.realtime cimport load_number
 from base.rows cimport clamp, row_add
+from engine.analyser cimport Heard, analyser_frame
 
 cdef const float MOST_OCTAVES = 16.6  # above 1 Hz: a cascade's shifts could compound to infinity
 cdef const float RUMBLE_POINTS = 6  # to 250 Hz: a gain that moved there would spread it upwards
@@ -33,24 +34,28 @@ cdef double read_pitch(Reader* reader) noexcept nogil:
 
 
 cdef void cascade_calibrate(
-    Transform* first, Transform* transform, double speaker_hz
+    Transform* first, Transform* transform, double speaker_hz, const float* profile
 ) noexcept nogil:
     """One person speaks into a cascade, so the first calibration holds for all of it."""
     transform.calibrated = speaker_hz != 0
     if speaker_hz and not first.known.hops:
         first.known = Speaker(log2f(speaker_hz), CERTAIN)
+        if profile:
+            memcpy(first.profile.bands, profile, sizeof(first.profile.bands))
+            first.profile.octaves, first.profile.hops = first.known.octaves, CERTAIN
 
 
 cdef bint cascade_follows(const Transform* transform) noexcept nogil:
     """Whether, as its parameters are now, it needs the analyser's speaker."""
     cdef double values[MOST_PARAMETERS]
+    cdef const Transform* first = transform
+    cdef bint known
     cdef int i
-    if transform.known.hops:
-        return False
     while transform:
         for i in range(transform.control_count):
             values[i] = load_number(transform.controls[i].parameter)
-        if transform.follows and transform.follows(values):
+        known = (first.profile.hops if transform.profiles else first.known.hops) != 0
+        if transform.follows and not known and transform.follows(values):
             return True
         transform = transform.next
     return False
@@ -113,10 +118,12 @@ cdef bint cascade_tune(Transform* transform, double time) noexcept nogil:
 
 
 cdef Frame cascade_reshape(
-    Transform* transform, const Heard* heard, int64_t index, float* envelope
+    Transform* transform, const Analyser* analyser, int64_t index, float* envelope
 ) noexcept nogil:
     """The wanted frame, whose envelope is put in `envelope`."""
+    cdef const Heard* heard = analyser_frame(analyser, index)
     cdef Frame frame
+    frame.analyser, frame.profile = analyser, &transform.profile if transform.profile.hops else NULL
     frame.index, frame.f0, frame.speaker, frame.envelope = index, heard.f0, heard.speaker, envelope
     frame.tone, frame.voiced, frame.pause = heard.tone, heard.voiced, heard.pause
     frame.breath = frame.exactness = frame.echo = 0

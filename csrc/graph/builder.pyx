@@ -76,7 +76,7 @@ cdef Transform* build_cascade(Builder* self, const Stage* stage, Py_ssize_t dela
             return NULL
         end[0].controls = take_controls(self, spec, delay, memory)
         end[0].control_count = spec.kind.parameter_count
-        cascade_calibrate(first, end[0], spec.speaker_hz)
+        cascade_calibrate(first, end[0], spec.speaker_hz, spec.profile)
         if not rest:
             return first
         end, spec, rest = &end[0].next, rest.spec, rest.next

@@ -32,6 +32,7 @@ cdef struct Spec:  # a processor, as a stream is made from it
     double* values  # its parameters', which the stream follows
     const void* settings
     double speaker_hz  # the speaker's mean pitch, or 0 to measure it
+    const float* profile  # their PROFILE_BANDS, or NULL
     Spec* members  # a container's, as a list
     Spec* next
     Node* foreign  # the host's own code

@@ -6,7 +6,7 @@ cdef enum:  # A voice's block starts with these two.
     VOICE_BLOCK_VERSION = 1
 
 cdef enum:
-    OFFLINE_METHOD, GMM_METHOD, DFW_GMM_METHOD, LSP_METHOD
+    OFFLINE_METHOD, GMM_METHOD, DFW_GMM_METHOD, LSP_METHOD, NEAREST_METHOD
 
 
 cdef extern nogil:

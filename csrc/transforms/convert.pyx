@@ -17,6 +17,7 @@ from engine.transform cimport Frame, change_speech, insist
 from transforms.gmm_mapping cimport gmm_model_read
 from transforms.lsp_mapping cimport lsp_model_read
 from transforms.model cimport Mapping, Model, PitchLine, line_shift, pitch_line
+from transforms.nearest_mapping cimport nearest_model_read
 
 cdef enum:
     KEPT_FRAMES = 8  # more than are smoothed over; a power of two
@@ -54,11 +55,13 @@ cdef const void* convert_read(Reader* reader) noexcept nogil:
     cdef Model* model
     read_version(reader, VOICE_BLOCK_VERSION)
     cdef int method = read_int(reader, 0, 255)
-    if not GMM_METHOD <= method <= LSP_METHOD:
+    if not GMM_METHOD <= method <= NEAREST_METHOD:
         refuse(reader, PYVT_OFFLINE_ONLY if method == OFFLINE_METHOD else PYVT_NEWER)
     cdef PitchLine line = read_line(reader)
     cdef int band = read_int(reader, LEAST_BAND, SPEECH_POINTS)
-    if method == LSP_METHOD:
+    if method == NEAREST_METHOD:
+        model = nearest_model_read(reader, band)
+    elif method == LSP_METHOD:
         model = lsp_model_read(reader, band)
     else:
         model = gmm_model_read(reader, band, method == DFW_GMM_METHOD)
@@ -77,7 +80,13 @@ cdef Transform* convert_new(Arena* arena, const void* settings, int sample_rate)
     self.mapping = self.model.open(self.model, arena, self.band)
     self.transform.shift, self.transform.reshape, self.transform.reset = shift, reshape, reset
     self.transform.exact = True
+    if self.model.adapts:
+        self.transform.follows, self.transform.profiles = follows, True
     return &self.transform
+
+
+cdef bint follows(const double* values) noexcept nogil:
+    return values[0] != 0
 
 
 cdef void reset(Transform* transform) noexcept nogil:
@@ -88,15 +97,17 @@ cdef void reset(Transform* transform) noexcept nogil:
 
 
 cdef inline float to_source(const Convert* self, const Speaker* speaker) noexcept nogil:
-    """Octaves from a calibrated speaker's mean to the one that was trained on."""
-    return self.model.line.source / M_LN2 - speaker.octaves if self.transform.calibrated else 0
+    """Octaves from a calibrated or followed speaker's mean to the one that was trained on."""
+    cdef bint moves = self.transform.calibrated or self.model.adapts
+    return self.model.line.source / M_LN2 - speaker.octaves if moves else 0
 
 
 cdef float shift(
     const Transform* transform, const double* values, float octaves, const Speaker* speaker
 ) noexcept nogil:
     cdef const Convert* self = <const Convert*>transform
-    cdef float offset = to_source(self, speaker)
+    cdef Speaker guess = Speaker(speaker.octaves if speaker.hops else octaves, 0)
+    cdef float offset = to_source(self, &guess)
     return values[0] * (offset + line_shift(&self.model.line, octaves + offset))
 
 

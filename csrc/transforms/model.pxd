@@ -18,6 +18,7 @@ cdef struct Mapping:  # one stream's use of a model: the first member of a struc
 
 cdef struct Model:  # a trained voice: the first member of a struct
     PitchLine line
+    bint adapts  # it has no source, and takes anyone's usual pitch for `line.source`
     int band  # the envelope points that it was trained on
     Mapping* (*open)(const Model* self, Arena* arena, int band) noexcept nogil  # on so many of them
 

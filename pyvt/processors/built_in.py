@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from pyvt._native import Block, Spec, parameter_table
 from pyvt.processors.base import Processor
 from pyvt.processors.parameters import Parameter
+from pyvt.processors.speaker import Speaker
 
 
 class CoreParameter(Parameter):
@@ -34,9 +35,8 @@ class BuiltIn(Processor):
         return Block(self._kind)
 
     @property
-    def _speaker_hz(self) -> float:
-        """The mean pitch of its `speaker`, or 0."""
-        return getattr(getattr(self, "speaker", None), "pitch_hz", 0)
+    def _speaker(self) -> Speaker | None:
+        return getattr(self, "speaker", None)
 
     def _spec(self, sample_rate: int, channels: int) -> Spec:
-        return Spec.leaf(self._block(), self._parameters, self._speaker_hz)
+        return Spec.leaf(self._block(), self._parameters, self._speaker)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyvt._native import LEAST_BAND, MAX_F0_HZ, MIN_F0_HZ, without_tones
+from pyvt._native import MAX_F0_HZ, MIN_F0_HZ, PROFILE_BANDS, profile_frames, usable_points, without_tones
 from pyvt.errors import TrainingError
 from pyvt.processors.speaker import Speaker
 from pyvt.voices.corpus.recordings import Speech, list_recordings
@@ -32,12 +32,18 @@ def calibrate(speech: Speech, *, sample_rate: int | None = None) -> Speaker:
     >>> stream = pyvt.GenderShift("female", speaker=me).stream(48_000)
     """
     log_f0 = np.zeros(0, np.float32)
+    shapes, weight = np.zeros(PROFILE_BANDS), 0.0
     for recording in list_recordings(speech, sample_rate):
-        take = Take.measure(recording, MIN_F0_HZ, MAX_F0_HZ, LEAST_BAND, 0)
-        log_f0 = np.append(log_f0, replace(take, f0=without_tones(take.f0)).log_f0)
+        band = usable_points(recording.sample_rate)
+        take = Take.measure(recording, MIN_F0_HZ, MAX_F0_HZ, band, 0)
+        take = replace(take, f0=without_tones(take.f0))
+        log_f0 = np.append(log_f0, take.log_f0)
+        bands, weights = profile_frames(take.rows[take.clear, :band])
+        shapes += (bands * weights[:, None]).sum(axis=0, dtype=np.float64)
+        weight += weights.sum(dtype=np.float64)
         if len(log_f0) >= MOST_FRAMES:
             break
     if len(log_f0) < LEAST_FRAMES:
         raise TrainingError("there is too little voiced speech to measure: give a sentence or more")
     pitch_hz = round(math.exp(centre_and_spread(log_f0)[0]), 1)
-    return Speaker(min(max(pitch_hz, MIN_F0_HZ), MAX_F0_HZ))
+    return Speaker(min(max(pitch_hz, MIN_F0_HZ), MAX_F0_HZ), tuple((shapes / weight).round(2)))

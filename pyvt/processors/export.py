@@ -8,6 +8,7 @@ from pyvt.processors.base import Processor
 from pyvt.processors.built_in import BuiltIn
 from pyvt.processors.containers import Container
 from pyvt.processors.presets import is_built_in
+from pyvt.processors.speaker import Speaker
 from pyvt.voices.archive import zipped
 
 
@@ -44,4 +45,11 @@ def _records(processor: Processor, depth: int) -> list[bytes]:
         return [start + _blocks.ints(len(processor)), *inner]
     if processor._offline_only or not isinstance(processor, BuiltIn):
         raise InvalidValueError(f"{processor!r} works offline only: export the chain without it")
-    return [start + _blocks.doubles(processor._speaker_hz) + _blocks.sized(processor._block().data)]
+    return [start + _speaker_record(processor._speaker) + _blocks.sized(processor._block().data)]
+
+
+def _speaker_record(speaker: Speaker | None) -> bytes:
+    if not speaker:
+        return _blocks.doubles(0)
+    start = _blocks.doubles(speaker.pitch_hz) + _blocks.ints(bool(speaker.profile))
+    return start + _blocks.floats(speaker.profile)

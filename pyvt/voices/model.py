@@ -46,7 +46,7 @@ class Speakers:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A trained mapping. Its fields are what a voice file holds: numbers, text, float arrays,
+    """A trained mapping. Its fields are what a voice file holds: numbers, text, arrays,
     mixtures and dataclasses of those. Files come from strangers, so `__post_init__` checks them.
     """
 
@@ -109,6 +109,9 @@ def rebuild(kind: type[T], values: dict[str, Any], name: str = "") -> T:
         if not isinstance(value, np.ndarray) or not np.abs(value).max(initial=0) <= LARGEST:
             raise InvalidValueError(f"{name[:-1]} is not an array within +-{LARGEST:g}")
         value = value.astype(np.float32 if kind == Floats else np.float64)
+    elif kind == _checks.Bytes:
+        if not isinstance(value, np.ndarray) or value.dtype != np.uint8:
+            raise InvalidValueError(f"{name[:-1]} is not an array of bytes")
     elif type(value) is not kind and (type(value), kind) != (int, float):
         raise InvalidValueError(f"{name[:-1]} is not of type {kind.__name__}")
     return typing.cast(T, value)

@@ -21,6 +21,7 @@ MODELS = {
     "dfw-gmm": ("pyvt.voices.methods.dfw_gmm", "DfwGmmModel"),
     "gmm-paper": ("pyvt.voices.papers.gmm_paper", "GmmPaperModel"),
     "dfw-gmm-paper": ("pyvt.voices.papers.gmm_paper", "DfwGmmPaperModel"),
+    "nearest": ("pyvt.voices.methods.nearest", "NearestModel"),
     "lsp": ("pyvt.voices.methods.lsp", "LspModel"),
     "lsp-paper": ("pyvt.voices.papers.lsp_paper", "LspPaperModel"),
 }

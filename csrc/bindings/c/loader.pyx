@@ -3,9 +3,11 @@
 from libc.limits cimport INT_MAX
 from libc.string cimport memcmp, strlen
 
+from analysis.profile cimport PROFILE_BANDS
 from base.header cimport PYVT_DAMAGED, PYVT_NEWER, PYVT_OLD_VOICE, PYVT_PRESET
 from base.reader cimport (
-    read_bytes, read_int, read_number, read_room, read_version, reader_finish, refuse, require
+    read_bytes, read_int, read_number, read_room, read_rows, read_version, reader_finish, refuse,
+    require,
 )
 from bindings.c.zip cimport zip_holds, zip_member
 from engine.transform cimport read_pitch
@@ -62,6 +64,8 @@ cdef Spec* read_processor(Reader* reader, int depth, int* count) noexcept nogil:
             end = &end[0].next
         return spec
     spec.speaker_hz = read_pitch(reader)
+    if spec.speaker_hz and read_int(reader, 0, 1):
+        spec.profile = read_rows(reader, 1, PROFILE_BANDS)
     cdef int size = read_int(reader, 0, INT_MAX)
     cdef const unsigned char* bytes = read_bytes(reader, size)
     cdef Reader settings = Reader(bytes, size if bytes else 0, reader.arena, reader.status)

@@ -11,7 +11,8 @@ from transforms.gmm_mapping cimport MOST_LAGS
 VOICE_BLOCK_VERSION, MAX_LAGS = convert.VOICE_BLOCK_VERSION, MOST_LAGS
 OFFLINE_METHOD = convert.OFFLINE_METHOD
 STREAMING_METHODS = {
-    "gmm": convert.GMM_METHOD, "dfw-gmm": convert.DFW_GMM_METHOD, "lsp": convert.LSP_METHOD
+    "gmm": convert.GMM_METHOD, "dfw-gmm": convert.DFW_GMM_METHOD, "lsp": convert.LSP_METHOD,
+    "nearest": convert.NEAREST_METHOD,
 }
 
 

@@ -75,11 +75,15 @@ cdef class Spec:
     cdef list callbacks  # those in this tree
 
     @staticmethod
-    def leaf(Block block not None, Parameters parameters not None, double speaker_hz=0):
+    def leaf(Block block not None, Parameters parameters not None, speaker=None):
         cdef Spec self = Spec()
-        self.parts, self.callbacks = (block, parameters), []
+        cdef float[::1] bands = np.array(speaker.profile if speaker else [], np.float32)
+        self.parts, self.callbacks = (block, parameters, bands), []
         self.core.kind, self.core.settings = block.core, block.settings
-        self.core.values, self.core.speaker_hz = &parameters.values[0], speaker_hz
+        self.core.values = &parameters.values[0]
+        if speaker:
+            self.core.speaker_hz = speaker.pitch_hz
+            self.core.profile = &bands[0] if len(bands) else NULL
         return self
 
     @staticmethod

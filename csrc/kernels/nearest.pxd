@@ -1,0 +1,19 @@
+from base.reader cimport Reader
+from kernels.layer cimport Layer
+
+cdef enum:
+    MOST_ENTRIES = 16384
+    MOST_NEIGHBOURS = 48
+
+
+cdef struct Table:
+    Layer keys  # from a query to its likeness to each entry
+    int neighbours, width
+    float* weights  # of each entry
+    float* values  # (entries, width)
+
+
+cdef extern nogil:
+    void table_read(Table* self, Reader* reader, int key_width, int width) noexcept
+    int table_best(const Table* self, const float* query, float* scores) noexcept
+    float table_blend(const Table* self, const float* query, float* out, float* scores) noexcept

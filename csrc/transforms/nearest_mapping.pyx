@@ -1,0 +1,161 @@
+"""A learned voice's mapping: hear which sound is being said, and look up how the target says it.
+
+The less like the target's sounds it is, the more of the speaker's own articulation is added. What
+the encoder doesn't take for speech at all keeps its own envelope.
+"""
+
+from libc.math cimport sqrtf
+from libc.string cimport memcpy
+
+from analysis.content cimport (
+    CONTENT_INPUTS, CONTENT_OUTPUTS, MOST_HEADS, STEP_HOPS, Content, Encoder, content_init,
+    content_inputs, content_reset, content_step, content_tell, encoder_read,
+)
+from analysis.grid cimport FORMANT_REACH, MOST_POINTS, loudness, sharpen
+from analysis.person cimport person_profile
+from analysis.profile cimport Profile
+from base.arena cimport Arena, arena_floats, arena_take
+from base.reader cimport read_number, read_room, read_rows
+from base.rows cimport clamp, padded, row_add, row_add_line, row_dot, row_times_matrix
+from engine.analyser cimport Analyser, Heard, analyser_frame
+from engine.transform cimport Frame
+from kernels.nearest cimport Table, table_blend, table_read
+from transforms.model cimport Mapping
+
+cdef const float VOICING = 0.15  # in a key, beside a sound of length 1
+# Levels are in nepers: 1 is 8.7 dB.
+cdef const float MOST_BOOST = 1.3, MOST_CUT = 0.8  # of a frame: beyond them, the mapping is lost
+cdef const float LEVEL_SHARE = 0.7  # of the way from a sound's own loudness to the target's
+
+
+cdef struct Ramp:  # a share that rises from 0 as a figure falls below `start`
+    float start, slope
+
+
+cdef struct NearestModel:
+    Model model
+    Encoder encoder
+    Table table
+    float contrast
+    Ramp unlike[MOST_HEADS]  # of a sound's product with its neighbours: the articulation's share
+    Ramp strange[MOST_HEADS]  # of its length: the share of the input's own envelope
+    float* decoder  # (VALUE_WIDTH, band), from values whose first is 1 and last are differences
+
+
+cdef struct NearestMapping:
+    Mapping mapping
+    const NearestModel* model
+    Content content
+    int band
+    float* scores
+    float level  # of speech
+    float shape[MOST_POINTS]  # the last step's envelope, about that level
+    float loudness, own  # that shape's; the share of the input's envelope
+
+
+cdef Ramp read_ramp(Reader* reader) noexcept nogil:
+    cdef float start = read_number(reader, 0, 10)
+    return Ramp(start, read_number(reader, 0, 100))
+
+
+cdef inline float ramp_share(Ramp ramp, float figure) noexcept nogil:
+    return clamp((ramp.start - figure) * ramp.slope, 0, 1)
+
+
+cdef Model* nearest_model_read(Reader* reader, int band) noexcept nogil:
+    cdef NearestModel* self = <NearestModel*>read_room(reader, sizeof(NearestModel))
+    cdef int head
+    if not self:
+        return NULL
+    self.model.open, self.model.adapts = open_mapping, True
+    encoder_read(&self.encoder, reader)
+    table_read(&self.table, reader, KEY_WIDTH, VALUE_WIDTH)
+    self.contrast = read_number(reader, 0, 2)
+    for head in range(self.encoder.head_count):
+        self.unlike[head] = read_ramp(reader)
+        self.strange[head] = read_ramp(reader)
+    self.decoder = read_rows(reader, VALUE_WIDTH, band)
+    return &self.model
+
+
+cdef Mapping* open_mapping(const Model* base, Arena* arena, int band) noexcept nogil:
+    cdef const NearestModel* model = <const NearestModel*>base
+    cdef NearestMapping* self = <NearestMapping*>arena_take(arena, sizeof(NearestMapping))
+    if not self:
+        return NULL
+    self.mapping = Mapping(predict, reset)
+    self.model, self.band = model, band
+    self.scores = arena_floats(arena, model.table.keys.outputs)
+    content_init(&self.content, arena, &model.encoder)
+    return &self.mapping
+
+
+cdef void reset(Mapping* mapping) noexcept nogil:
+    content_reset(&(<NearestMapping*>mapping).content)
+
+
+cdef float make_key(float* key, const float* sounds, bint voiced) noexcept nogil:
+    """Returns the length of `sounds`, which is short where the encoder is unsure."""
+    cdef float length = sqrtf(row_dot(sounds, sounds, SOUNDS) + <float>1e-12)
+    cdef int i
+    for i in range(SOUNDS):
+        key[i] = sounds[i] / length
+    key[SOUNDS], key[SOUNDS + 1] = VOICING if voiced else -VOICING, 0
+    return length
+
+
+cdef int listen(NearestMapping* self, const Frame* frame) noexcept nogil:
+    """Run the encoder as far past the frame as the latency allows, and return the head for that."""
+    cdef const Encoder* encoder = &self.model.encoder
+    cdef const Analyser* analyser = frame.analyser
+    cdef const Heard* heard
+    cdef float[CONTENT_INPUTS] inputs
+    cdef Profile followed
+    cdef int head = encoder.head_count - 1
+    while head and frame.index + STEP_HOPS * encoder.heads[head].look > analyser.newest:
+        head -= 1
+    person_profile(analyser.follower.people, &followed)
+    while self.content.steps <= frame.index // STEP_HOPS + encoder.heads[head].look:
+        heard = analyser_frame(analyser, STEP_HOPS * self.content.steps)
+        self.level = content_inputs(
+            &self.content.levels, heard.envelope, analyser.points, heard.f0, heard.tone,
+            frame.profile if frame.profile else &followed, inputs,
+        )
+        content_step(&self.content, inputs)
+    return head
+
+
+cdef void look_up(NearestMapping* self, int head, bint voiced) noexcept nogil:
+    cdef const NearestModel* model = self.model
+    cdef float[CONTENT_OUTPUTS] heard
+    cdef float[KEY_WIDTH] key
+    cdef float[VALUE_WIDTH] values
+    cdef int i, band = model.model.band
+    content_tell(&self.content, head, heard)
+    cdef float length = make_key(key, heard, voiced)
+    cdef float likeness = length * table_blend(&model.table, key, values, self.scores)
+    cdef float share = ramp_share(model.unlike[head], likeness), level = clamp(values[0], -30, 5)
+    for i in range(ARTICULATION):
+        values[CEPSTRA + i] = share * (heard[SOUNDS + i] - values[CEPSTRA + i])
+    values[0] = 1
+    row_times_matrix(self.shape, values, model.decoder, VALUE_WIDTH, padded(band))
+    for i in range(band):
+        self.shape[i] = clamp(self.shape[i], -30, 5)
+    sharpen(self.shape, band, FORMANT_REACH, 0, model.contrast)
+    row_add_line(self.shape, level - loudness(self.shape, band), 0, band)
+    self.loudness = loudness(self.shape, self.band) if self.band < band else level
+    self.own = ramp_share(model.strange[head], length)
+
+
+cdef void predict(Mapping* mapping, const Frame* frame, float* wanted) noexcept nogil:
+    cdef NearestMapping* self = <NearestMapping*>mapping
+    memcpy(wanted, frame.envelope, self.band * sizeof(float))
+    if frame.index < 0:
+        return
+    if not frame.index % STEP_HOPS:
+        look_up(self, listen(self, frame), frame.f0 != 0)
+    cdef float now = loudness(frame.envelope, self.band)
+    cdef float gain = clamp(LEVEL_SHARE * (self.loudness + self.level - now), -MOST_CUT, MOST_BOOST)
+    row_add(wanted, wanted, self.own - 1, self.band)
+    row_add(wanted, self.shape, 1 - self.own, self.band)
+    row_add_line(wanted, (1 - self.own) * (now + gain - self.loudness), 0, self.band)
