@@ -2,9 +2,10 @@ from libc.stdint cimport int64_t
 
 from analysis.background cimport Pause
 from analysis.person cimport Speaker
+from analysis.profile cimport Profile
 from base.control cimport MOST_PARAMETERS, Control
 from base.reader cimport Reader
-from engine.analyser cimport Heard
+from engine.analyser cimport Analyser
 
 
 cdef struct Frame:
@@ -18,6 +19,8 @@ cdef struct Frame:
     float exactness  # from 0 to 1: how far the filter is also to undo what overlap-add changed
     float echo  # the share of each period that is to be the one before, which lowers the noise
     float* envelope  # ln of the amplitude at each point of the grid
+    const Analyser* analyser  # which has the input's own frames, and perhaps later ones
+    const Profile* profile  # from a calibration, or NULL
 
 
 cdef struct Rough:  # how unlike each other periods are to be, each from 0 to 1:
@@ -46,9 +49,11 @@ cdef struct Transform:
     # Whether it needs the speaker, as it must if a value is NaN, which a curve's is here; or NULL.
     bint (*follows)(const double* values) noexcept nogil
     bint breathes, exact  # it may set `Frame.breath`; `Frame.exactness`
+    bint profiles  # it follows more of the speaker than their pitch
 
     bint calibrated  # it was given a speaker
     Speaker known  # the first's stands in for the analyser's speaker, unless it has no hops
+    Profile profile  # and so does this
     Control* controls
     int control_count
     double values[MOST_PARAMETERS]  # those of `cascade_tune`
@@ -58,7 +63,9 @@ cdef struct Transform:
 cdef extern nogil:
     void change_speech(Frame* frame, float* change, float amount, int points) noexcept
     double read_pitch(Reader* reader) noexcept
-    void cascade_calibrate(Transform* first, Transform* transform, double speaker_hz) noexcept
+    void cascade_calibrate(
+        Transform* first, Transform* transform, double speaker_hz, const float* profile
+    ) noexcept
     bint cascade_follows(const Transform* first) noexcept
     void cascade_reset(Transform* first) noexcept
     float cascade_pitch(Transform* first, float f0, Speaker speaker, double time) noexcept
@@ -66,7 +73,7 @@ cdef extern nogil:
     Rough cascade_roughness(Transform* first, double time) noexcept
     bint cascade_tune(Transform* first, double time) noexcept
     Frame cascade_reshape(
-        Transform* first, const Heard* heard, int64_t index, int hop, float* envelope
+        Transform* first, const Analyser* analyser, int64_t index, float* envelope
     ) noexcept
 
 

@@ -112,6 +112,10 @@ def measure_resonances(
 ) -> _Floats: ...
 def track_formants(poles: _Floats, spacings: _Floats, weight: float) -> _Floats: ...
 
+# timbre.pxi
+
+def timbres(envelopes: _Floats, f0: _Floats) -> _Floats: ...
+
 # specs.pxi
 
 EXPORT_VERSION: int
