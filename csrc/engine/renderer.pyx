@@ -61,9 +61,7 @@ cdef void renderer_advance(Renderer* self) noexcept nogil:
     cdef Analyser* analyser = self.analyser
     cdef int64_t index = analyser.now - self.delays.filter
     if self.hears:
-        cascade_hear(
-            self.cascade, analyser_frame(analyser, analyser.newest), analyser.newest, analyser.hop
-        )
+        cascade_hear(self.cascade, analyser)
     if self.shifts:
         grains_advance(&self.grains)
     if self.filters:

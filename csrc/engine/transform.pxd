@@ -69,7 +69,7 @@ cdef extern nogil:
     bint cascade_follows(const Transform* first) noexcept
     void cascade_reset(Transform* first) noexcept
     float cascade_pitch(Transform* first, float f0, Speaker speaker, double time) noexcept
-    void cascade_hear(Transform* first, const Heard* heard, int64_t index, int hop) noexcept
+    void cascade_hear(Transform* first, const Analyser* analyser) noexcept
     Rough cascade_roughness(Transform* first, double time) noexcept
     bint cascade_tune(Transform* first, double time) noexcept
     Frame cascade_reshape(

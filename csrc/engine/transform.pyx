@@ -117,8 +117,10 @@ cdef float cascade_pitch(Transform* first, float f0, Speaker speaker, double tim
     return pass_on(first, f0, speaker, time, NULL)
 
 
-cdef void cascade_hear(Transform* first, const Heard* heard, int64_t index, int hop) noexcept nogil:
-    pass_on(first, heard.f0, heard.speaker, index * hop, &index)
+cdef void cascade_hear(Transform* first, const Analyser* analyser) noexcept nogil:
+    """Tell it of the analyser's newest frame."""
+    cdef const Heard* heard = analyser_frame(analyser, analyser.newest)
+    pass_on(first, heard.f0, heard.speaker, analyser.newest * analyser.hop, &analyser.newest)
 
 
 cdef Rough cascade_roughness(Transform* transform, double time) noexcept nogil:

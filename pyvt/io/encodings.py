@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from pyvt._checks import shown
 from pyvt.errors import FileError, InvalidValueError
 
 # Extensions that aren't the name of their format.
@@ -138,7 +139,7 @@ def encoding_for(path: Path, subtype: str | None = None, sample_rate: int = 48_0
                 CONTAINERS[name].subtypes if name in CONTAINERS else soundfile.available_subtypes()
             )
             allowed = [each for each in known if holds(name, each)]
-            raise InvalidValueError(f"a {name} file's subtype is one of {allowed}, not {subtype!r}")
+            raise InvalidValueError(f"a {name} file's subtype is one of {allowed}, not {shown(subtype)}")
         return Encoding(name, subtype.upper())
     if path.suffix.lower() == ".opus":
         return Encoding(name, "OPUS")

@@ -117,7 +117,7 @@ class Gmm:
         else:
             raise InvalidValueError(
                 f"start must be a Gmm of {components} components in {x.shape[1]} dimensions, "
-                f"not {start!r}"
+                f"not {_checks.shown(start)}"
             )
         near = None
         for iteration in range(iterations):

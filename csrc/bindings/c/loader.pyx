@@ -7,8 +7,7 @@ from analysis.profile cimport PROFILE_BANDS
 from base.curve cimport read_parameter
 from base.header cimport PYVT_DAMAGED, PYVT_NEWER, PYVT_OLD_VOICE, PYVT_PRESET
 from base.reader cimport (
-    read_bytes, read_int, read_number, read_room, read_rows, read_version, reader_finish, refuse,
-    require,
+    read_bytes, read_int, read_room, read_rows, read_version, reader_finish, refuse, require
 )
 from bindings.c.zip cimport zip_holds, zip_member
 from engine.transform cimport read_pitch
