@@ -17,7 +17,7 @@ from transforms.scale cimport scale_has, scale_nearest, scale_of, scale_pitch
 cdef const float PER_MOVEMENT = 0.7, PER_HOP = 0.06
 cdef const float ENOUGH = 9  # 50 ms after a step of a semitone
 cdef const float LEAK = 0.9  # of the evidence, in a hop that gives none
-cdef const float MARGIN = 0.1  # semitones added to the halfway point, after a hovering voice crossed
+cdef const float MARGIN = 0.1  # semitones past the halfway point, once a hovering voice crossed
 cdef const float HOVERING = 0.1, STEPPING = 0.3  # the movements under and over which it is either
 cdef const int BACK_HOPS = 5  # at the best latency, every pass's overlap-add is further behind
 cdef const int ONSET_HOPS = 5  # in which the pitch is unsure, so that the nearest note wins at once

@@ -35,4 +35,5 @@ def content(audio: ArrayLike, sample_rate: int, *, channels_first: bool = False)
     times, f0 = found.times[::STEP_HOPS], found.f0[::STEP_HOPS]
     envelopes = found.log_amplitude[::STEP_HOPS, : usable_points(sample_rate)]
     outputs = encode(envelopes, f0, profile_of(envelopes, f0))
-    return Content(times, f0, outputs[:, :SOUNDS], outputs[:, SOUNDS:])
+    confidence = found.confidence[::STEP_HOPS]
+    return Content(times, f0, outputs[:, :SOUNDS], outputs[:, SOUNDS:], confidence=confidence)

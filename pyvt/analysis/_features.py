@@ -13,7 +13,7 @@ from pyvt._native import (
     MIN_F0_HZ,
     SPEECH_POINTS,
     measure_envelopes,
-    track_pitch,
+    track_with_confidence,
 )
 from pyvt.analysis.frames import frame_centres, mono, nearest_hops
 from pyvt.analysis.grid import cepstral_basis, frequencies
@@ -54,7 +54,7 @@ def _track(
     min_hz = _checks.number("min_hz", min_hz, 30, 2000)
     if _checks.number("max_hz", max_hz, 30, 2000) <= min_hz:
         raise InvalidValueError(f"max_hz must be above min_hz, which is {min_hz:g}")
-    f0, confidence = track_pitch(signal, sample_rate, min_hz, max_hz)
+    f0, confidence = track_with_confidence(signal, sample_rate, min_hz, max_hz)
     np.clip(f0, min_hz, max_hz, out=f0, where=f0 > 0)  # The tracker reaches a little further.
     centres = frame_centres(len(signal), sample_rate, hop_ms)
     if hop_ms is None:

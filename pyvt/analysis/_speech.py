@@ -16,7 +16,7 @@ BELOW_PEAK = 10**-4.5  # 45 dB: the faintest consonants
 def holds_speech(signal: Floats, sample_rate: int, centres: NDArray[np.intp]) -> NDArray[np.bool_]:
     """Voicing counts, and other sound that stands out from the room, such as a whisper."""
     hop = hop_length(sample_rate)
-    f0 = track_pitch(signal, sample_rate, MIN_F0_HZ, MAX_F0_HZ)[0]
+    f0 = track_pitch(signal, sample_rate, MIN_F0_HZ, MAX_F0_HZ)
     padded = np.pad(signal, (hop // 2, hop), "edge" if len(signal) else "constant")
     hops = padded[: len(f0) * hop].reshape(-1, hop)
     slopes = hops[:, 1:] - hops[:, :-1]  # Without DC and rumble.

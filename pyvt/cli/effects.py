@@ -58,7 +58,7 @@ class Effects:
     growl: Number
     whisper: Number
     presets: tuple[str, ...]
-    harmony: tuple[float | pyvt.Curve, ...]
+    harmony: tuple[int | pyvt.Curve, ...]
     gain: Number
     speed: Number
     limit: Number
@@ -134,7 +134,7 @@ class Effects:
         yield from _if_any(pyvt.Whisper, amount=self.whisper)
         yield from map(preset, self.presets)
         if self.harmony:
-            yield _choir([pyvt.Harmony(**scale | {"steps": steps}) for steps in self.harmony])
+            yield _choir([pyvt.Harmony(steps, **scale) for steps in self.harmony])
         yield from _if_any(pyvt.Gain, gain_db=self.gain)
         yield from _if_any(pyvt.TimeStretch, speed=self.speed)
         yield from _if_any(pyvt.Limiter, ceiling_db=self.limit)

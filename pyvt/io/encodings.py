@@ -139,7 +139,9 @@ def encoding_for(path: Path, subtype: str | None = None, sample_rate: int = 48_0
                 CONTAINERS[name].subtypes if name in CONTAINERS else soundfile.available_subtypes()
             )
             allowed = [each for each in known if holds(name, each)]
-            raise InvalidValueError(f"a {name} file's subtype is one of {allowed}, not {shown(subtype)}")
+            raise InvalidValueError(
+                f"a {name} file's subtype is one of {allowed}, not {shown(subtype)}"
+            )
         return Encoding(name, subtype.upper())
     if path.suffix.lower() == ".opus":
         return Encoding(name, "OPUS")

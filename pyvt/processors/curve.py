@@ -56,7 +56,8 @@ class Curve:
 
     def __call__(self, times: ArrayLike) -> Doubles:
         """Its values at `times`."""
-        return np.interp(_checks.real_array("times", times), self._times, self._values)
+        values: Doubles = np.interp(_checks.real_array("times", times), self._times, self._values)
+        return values
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Curve, (self._times, self._values)

@@ -87,7 +87,12 @@ cdef int run_replay(replay.Replay* core, const float[::1] signal) except -1:
 
 
 def track_pitch(const float[::1] signal, int sample_rate, double min_hz, double max_hz):
-    """The settled F0 of each frame that is centred within `signal`, and under it the confidence."""
+    """The settled F0 of each frame that is centred within `signal`."""
+    return track_with_confidence(signal, sample_rate, min_hz, max_hz)[0]
+
+
+def track_with_confidence(const float[::1] signal, int sample_rate, double min_hz, double max_hz):
+    """A row of F0, and one of confidence."""
     cdef int hop = pitch.hop_length(sample_rate)
     result = np.zeros((2, round_up(signal.shape[0], hop) // hop), np.float32)
     cdef float[:, ::1] rows = result
