@@ -23,7 +23,7 @@ class Doubled(pyvt.Processor):
 class Decimated(pyvt.Processor):
     _changes_length = True
 
-    def _length(self, frames):
+    def _length(self, frames, sample_rate):
         return (frames + 1) // 2
 
     def _render(self, blocks, sample_rate, channels, latency_ms):
