@@ -20,10 +20,15 @@ def floats(*arrays: ArrayLike) -> bytes:
     return b"".join(array.astype("<f4").tobytes() for array in bounded)
 
 
+def rounded(matrix: ArrayLike) -> bytes:
+    """The unit of each column, and then the matrix as signed bytes."""
+    units = np.abs(matrix).max(axis=0) / 127 + 1e-30
+    return floats(units) + np.rint(matrix / units).astype(np.int8).tobytes()
+
+
 def layer(weights: ArrayLike, biases: ArrayLike) -> bytes:
     """A dense layer, whose `(inputs, outputs)` weights are rounded to bytes."""
-    scales = np.abs(weights).max(axis=0) / 127 + 1e-30
-    return floats(scales, biases) + np.rint(weights / scales).astype(np.int8).tobytes()
+    return floats(biases) + rounded(weights)
 
 
 def sized(data: bytes) -> bytes:

@@ -1,6 +1,6 @@
 """A dense layer, y = biases + scales (x W), whose weights are bytes so that they stay in the cache.
 
-Its block is the scales, the biases, and W with a row for each input.
+Its block is the biases, the scales, and W with a row for each input.
 """
 
 from libc.stdint cimport int16_t
@@ -21,7 +21,8 @@ cdef void layer_read(Layer* self, Reader* reader, int inputs, int outputs) noexc
     cdef int panel, i, j
     require(reader, inputs <= MOST_LAYER_INPUTS and not inputs % 2 and not outputs % PANEL)
     self.inputs, self.outputs = inputs, outputs
-    self.scales, self.biases = read_rows(reader, 1, outputs), read_rows(reader, 1, outputs)
+    self.biases = read_rows(reader, 1, outputs)
+    self.scales = read_rows(reader, 1, outputs)
     cdef const int8_t* rows = <const int8_t*>read_bytes(reader, inputs * outputs)
     cdef int8_t* out = <int8_t*>read_room(reader, inputs * outputs)
     self.weights = out

@@ -1,3 +1,5 @@
+from libc.stdint cimport int8_t
+
 from base.reader cimport Reader
 from kernels.layer cimport Layer
 
@@ -7,13 +9,12 @@ cdef enum:
 
 
 cdef struct Table:
-    Layer keys  # from a query to its likeness to each entry
+    Layer keys  # from a query to its score for each entry
     int neighbours, width
-    float* weights  # of each entry
-    float* values  # (entries, width)
+    float* units  # of each column of values
+    int8_t* values  # (entries, width)
 
 
 cdef extern nogil:
     void table_read(Table* self, Reader* reader, int key_width, int width) noexcept
-    int table_best(const Table* self, const float* query, float* scores) noexcept
     float table_blend(const Table* self, const float* query, float* out, float* scores) noexcept

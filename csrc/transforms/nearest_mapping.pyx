@@ -4,12 +4,12 @@ The less like the target's sounds it is, the more of the speaker's own articulat
 the encoder doesn't take for speech at all keeps its own envelope.
 """
 
-from libc.math cimport sqrtf
+from libc.math cimport logf, sqrtf
 from libc.string cimport memcpy
 
 from analysis.content cimport (
-    CONTENT_INPUTS, CONTENT_OUTPUTS, MOST_HEADS, STEP_HOPS, Content, Encoder, content_init,
-    content_inputs, content_reset, content_step, content_tell, encoder_read,
+    CONTENT_INPUTS, CONTENT_OUTPUTS, MOST_HEADS, SOUNDS, STEP_HOPS, Content, Encoder,
+    content_init, content_inputs, content_reset, content_step, content_tell, encoder_read,
 )
 from analysis.grid cimport FORMANT_REACH, MOST_POINTS, loudness, sharpen
 from analysis.person cimport person_profile
@@ -22,7 +22,9 @@ from engine.transform cimport Frame
 from kernels.nearest cimport Table, table_blend, table_read
 from transforms.model cimport Mapping
 
-cdef const float VOICING = 0.15  # in a key, beside a sound of length 1
+# In a key, beside a sound of length 1:
+cdef const float VOICING = 0.3
+cdef const float PITCH = 1.6, MOST_PITCH = 0.3  # for each neper from the usual F0; up to so many
 # Levels are in nepers: 1 is 8.7 dB.
 cdef const float MOST_BOOST = 1.3, MOST_CUT = 0.8  # of a frame: beyond them, the mapping is lost
 cdef const float LEVEL_SHARE = 0.7  # of the way from a sound's own loudness to the target's
@@ -94,13 +96,15 @@ cdef void reset(Mapping* mapping) noexcept nogil:
     content_reset(&(<NearestMapping*>mapping).content)
 
 
-cdef float make_key(float* key, const float* sounds, bint voiced) noexcept nogil:
+cdef float make_key(float* key, const float* sounds, float f0, float usual_log_f0) noexcept nogil:
     """Returns the length of `sounds`, which is short where the encoder is unsure."""
-    cdef float length = sqrtf(row_dot(sounds, sounds, SOUNDS) + <float>1e-12)
+    cdef float length = sqrtf(row_dot(sounds, sounds, KEY_SOUNDS) + <float>1e-12)
     cdef int i
-    for i in range(SOUNDS):
+    for i in range(KEY_SOUNDS):
         key[i] = sounds[i] / length
-    key[SOUNDS], key[SOUNDS + 1] = VOICING if voiced else -VOICING, 0
+    key[KEY_SOUNDS], key[KEY_SOUNDS + 1] = VOICING if f0 else 0, 0
+    if f0:
+        key[KEY_SOUNDS + 1] = PITCH * clamp(logf(f0) - usual_log_f0, -MOST_PITCH, MOST_PITCH)
     return length
 
 
@@ -125,15 +129,16 @@ cdef int listen(NearestMapping* self, const Frame* frame) noexcept nogil:
     return head
 
 
-cdef void look_up(NearestMapping* self, int head, bint voiced) noexcept nogil:
+cdef void look_up(NearestMapping* self, int head, float f0) noexcept nogil:
     cdef const NearestModel* model = self.model
     cdef float[CONTENT_OUTPUTS] heard
     cdef float[KEY_WIDTH] key
     cdef float[VALUE_WIDTH] values
     cdef int i, band = model.model.band
     content_tell(&self.content, head, heard)
-    cdef float length = make_key(key, heard, voiced)
-    cdef float likeness = length * table_blend(&model.table, key, values, self.scores)
+    cdef float length = make_key(key, heard, f0, model.model.line.source)
+    cdef float likeness = table_blend(&model.table, key, values, self.scores)
+    likeness = length * (likeness - row_dot(key + KEY_SOUNDS, key + KEY_SOUNDS, KEY_WIDTH - KEY_SOUNDS) / 2)
     cdef float share = ramp_share(model.unlike[head], likeness), level = clamp(values[0], -30, 5)
     for i in range(ARTICULATION):
         values[CEPSTRA + i] = share * (heard[SOUNDS + i] - values[CEPSTRA + i])
@@ -153,7 +158,7 @@ cdef void predict(Mapping* mapping, const Frame* frame, float* wanted) noexcept 
     if frame.index < 0:
         return
     if not frame.index % STEP_HOPS:
-        look_up(self, listen(self, frame), frame.f0 != 0)
+        look_up(self, listen(self, frame), frame.f0)
     cdef float now = loudness(frame.envelope, self.band)
     cdef float gain = clamp(LEVEL_SHARE * (self.loudness + self.level - now), -MOST_CUT, MOST_BOOST)
     row_add(wanted, wanted, self.own - 1, self.band)

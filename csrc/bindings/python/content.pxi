@@ -8,7 +8,7 @@ CONTENT_POINTS, PROFILE_BANDS = profile.PROFILE_POINTS, profile.PROFILE_BANDS
 CONTENT_INPUTS, SOUNDS, SHAPES = content.CONTENT_INPUTS, content.SOUNDS, content.SHAPES
 STEP_HOPS, DEEPEST = content.STEP_HOPS, description.DEEPEST
 CEPSTRA, ARTICULATION = nearest_mapping.CEPSTRA, nearest_mapping.ARTICULATION
-PANEL, MAX_NEIGHBOURS = layer.PANEL, nearest.MOST_NEIGHBOURS
+PANEL, KEY_SOUNDS = layer.PANEL, nearest_mapping.KEY_SOUNDS
 
 
 def profile_frames(const float[:, ::1] envelopes):
@@ -75,14 +75,14 @@ cdef class Encoder(Owner):
         return result
 
 
-def make_keys(const float[:, ::1] heard, const float[::1] f0):
+def make_keys(const float[:, ::1] heard, const float[::1] f0, float usual_log_f0):
     """From the encoder's outputs."""
     result = np.empty((len(f0), nearest_mapping.KEY_WIDTH), np.float32)
     cdef float[:, ::1] keys = result
     cdef Py_ssize_t i
     with nogil:
         for i in range(f0.shape[0]):
-            nearest_mapping.make_key(&keys[i, 0], &heard[i, 0], f0[i] != 0)
+            nearest_mapping.make_key(&keys[i, 0], &heard[i, 0], f0[i], usual_log_f0)
     return result
 
 
@@ -93,21 +93,14 @@ cdef class Table(Owner):
     cdef nearest.Table core
     cdef float* scores
 
-    def __init__(self, bytes block not None, int width):
+    def __init__(self, bytes block not None):
         cdef Reader reader = self.reader(block)
-        nearest.table_read(&self.core, &reader, nearest_mapping.KEY_WIDTH, width)
+        nearest.table_read(
+            &self.core, &reader, nearest_mapping.KEY_WIDTH, nearest_mapping.VALUE_WIDTH
+        )
         check_status(reader_finish(&reader))
         self.scores = arena_floats(&self.arena, self.core.keys.outputs)
         self.check()
-
-    def best(self, const float[:, ::1] keys):
-        result = np.empty(len(keys), np.intp)
-        cdef Py_ssize_t[::1] entries = result
-        cdef Py_ssize_t i
-        with nogil:
-            for i in range(keys.shape[0]):
-                entries[i] = nearest.table_best(&self.core, &keys[i, 0], self.scores)
-        return result
 
     def blend(self, const float[:, ::1] keys):
         result = np.empty((len(keys), self.core.width), np.float32)
