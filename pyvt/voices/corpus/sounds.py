@@ -39,6 +39,7 @@ SMOOTHER = around(np.eye(PARTIALS.stop - PARTIALS.start, dtype=np.float32), 10).
 HELD_REACH = 4  # frames either way: a note outlasts that, and a voice has moved on
 STILL = 0.02  # change of the spectrum in a frame, under which only a machine stays
 GLIDE_CENTS, LEAP_CENTS = (6, 150), 300  # in a frame: speech glides, and notes stand or leap
+MOST_LEAPS = 0.2  # as many as loud music makes: more are a creaky voice's
 PEAK_REACH, FLOOR_REACH, DIP_REACH = 50, 20, 10  # frames either way
 MOST_FRAMES = 75  # in a sound without a dip
 CLEAR_DB = 25  # below the peak nearby, down to which voicing counts
@@ -228,7 +229,7 @@ def _cues(frames: _Frames, below_db: Floats, voiced: Mask, sound: Indices) -> Cu
             frames.movement, weights * around(voiced, MOVEMENT_REACH + 1).all(axis=0), -1.3
         ),
         glides=mean((cents > GLIDE_CENTS[0]) & (cents < GLIDE_CENTS[1]), onward, 0.8),
-        leaps=mean(cents > LEAP_CENTS, onward),
+        leaps=mean(cents > LEAP_CENTS, onward).clip(0, MOST_LEAPS),
         fill_db=mean(below_db.clip(-40), every),
         floor_db=mean(floor_db.clip(-40), every),
     )
