@@ -80,6 +80,13 @@ def test_of_two_people_the_main_one_is_kept(main, other, joined):
     assert [part.reason for part in material.left_out] == ["another speaker"] * 8
 
 
+def test_a_clearer_guest_does_not_oust_the_main_speaker():
+    parts = [np.concatenate(ALICE[:5]), scenes.under(np.concatenate(BOB[:12]), scenes.noise(9), 5)]
+    material = material_of(parts)
+    assert kept_shares(material, parts) == pytest.approx([0, 1], abs=0.1)
+    assert says_two_people(material)
+
+
 @pytest.mark.parametrize("names", [("bdl", "SM1"), ("TM1", "SM1"), ("slt", "TF1"), ("SF1", "TF1")])
 def test_two_people_of_one_sex_are_told_apart(data, names):
     main, other = (sentences(data / "speakers" / name, 45) for name in names)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyvt._checks import Floats
-from pyvt.voices.corpus.runs import around
+from pyvt.voices.corpus.runs import around, widened
 from pyvt.voices.corpus.sounds import FRAMES_PER_SECOND
 from pyvt.voices.corpus.verdicts import Verdict, Verdicts
 
@@ -26,7 +26,7 @@ class Span(NamedTuple):
 
 
 def spans(verdicts: Verdicts, level_db: Floats) -> Iterator[Span]:
-    barred = around(verdicts > Verdict.SPEECH, GUARD).any(axis=0)
+    barred = widened(verdicts > Verdict.SPEECH, GUARD)
     voiced = np.flatnonzero((verdicts == Verdict.SPEECH) & ~barred)
     if not len(voiced):
         return

@@ -18,6 +18,10 @@ def around(values: NDArray[Any], reach: int) -> NDArray[Any]:
     return np.moveaxis(sliding_window_view(padded, 2 * reach + 1, axis=0), -1, 0)
 
 
+def widened(mask: Mask, reach: int) -> Mask:
+    return np.asarray(around(mask, reach).any(axis=0))
+
+
 def runs(values: NDArray[Any]) -> tuple[Indices, Indices]:
     """Where each run of equal values starts and stops."""
     edges = np.flatnonzero(np.r_[True, values[1:] != values[:-1], True][: len(values) + 1])

@@ -26,9 +26,7 @@ BAND = slice(5, LEAST_BAND)  # of the envelope: from 200 Hz, above rumble, to wh
 SPANS_HZ = np.gradient(FREQUENCIES)[BAND]
 SHAPE_POINTS = _native.TIMBRE_LAYERS[0]
 # The cepstra that show formants, and not the tilt that fades with a note.
-FORMANT_COSINES = np.cos(np.outer(np.linspace(0, np.pi, len(SPANS_HZ)), range(2, 7))) / len(
-    SPANS_HZ
-)
+FORMANT_COSINES = np.cos(np.outer(np.linspace(0, np.pi, len(SPANS_HZ)), range(2, 7)))
 FORMANT_RANGE = 5  # nepers below an envelope's peak, beyond which it is the room's
 MOVEMENT_REACH = 2  # frames either way, over which a mouth moves
 WORKING_RATE = 16_000  # Hz, at least, to which sums of samples thin the audio for partials
@@ -175,13 +173,13 @@ def _shapes(envelopes: Floats) -> Halves:
 
 def _movement(band: Floats) -> Floats:
     peaks = np.maximum(band - band.max(axis=1, keepdims=True), -FORMANT_RANGE)
-    cepstra = (peaks - peaks.mean(axis=1, keepdims=True)) @ FORMANT_COSINES
+    cepstra = (peaks - peaks.mean(axis=1, keepdims=True)) @ FORMANT_COSINES / len(SPANS_HZ)
     before, *_, after = around(around(cepstra, 1).mean(axis=0), MOVEMENT_REACH)
     return np.asarray(np.log(np.linalg.norm(after - before, axis=1) + 0.02), np.float32)
 
 
 def _steadiness(piece: Floats, sample_rate: int) -> tuple[Floats, Floats]:
-    """The correlation of the partials before and after each frame, and how far they change in it."""
+    """The correlation of the partials before and after each frame, and their change in it."""
     length = frame_length(sample_rate)
     factor = largest_divisor(length, sample_rate // WORKING_RATE)
     piece = np.pad(piece, (0, -len(piece) % factor)).reshape(-1, factor) @ np.ones(factor, "f4")
@@ -208,7 +206,7 @@ def _edges(level_db: Floats) -> Indices:
 
 
 def _cues(frames: _Frames, below_db: Floats, voiced: Mask, sound: Indices) -> Cues:
-    def mean(values: Floats | Mask, weights: Floats | Mask, usual: float = 0) -> Doubles:
+    def mean(values: Floats | Mask, weights: NDArray[Any], usual: float = 0) -> Doubles:
         """Where no frame counts, what is usual for speech."""
         sums = np.bincount(sound, values * weights) + 0.1 * usual
         return np.asarray(sums / (np.bincount(sound, weights) + 0.1))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pyvt._checks import Doubles
 from pyvt.voices.corpus.people import main_speaker
-from pyvt.voices.corpus.runs import around, best_path, runs
+from pyvt.voices.corpus.runs import Mask, around, best_path, runs
 from pyvt.voices.corpus.sounds import FRAMES_PER_SECOND, Cues, Sounds
 from pyvt.voices.corpus.voicing import Voicing
 
@@ -23,7 +23,14 @@ MOST_ODDS = -10, 6  # that one sound's cues can claim
 EVIDENCE_S = 0.8  # of speaking, that give those odds once
 CHANGE_COST = 6  # of a change of verdict where there is no pause
 # Clarity is judged against the clearest tenth, so that one noisy or echoing room is still used.
-CLEAREST, CLARITY_REACH, CLARITY_MARGIN, LEAST_CLARITY = 90, 6, 3.7, (-3.5, 1)
+CLEAREST, CLARITY_REACH, CLARITY_MARGIN = (
+    90,
+    6,
+    3.7,
+)  # a percentile, of means over sounds either way
+# The bounds of what that asks for. Until the main speaker is known it is little, since the clearest
+# speech may be someone else's.
+ASKED_OF_ANYONE, ASKED_OF_THE_MAIN = (-3.5, -1.5), (-3.5, 1.0)
 TONAL = 1.0  # `held`, from which what isn't speech is called music
 QUIET_DB = 25  # below a recording's speech, from which a sound is called silence
 SILENCE_DB = -75  # and the level below which it always is, in a recording without speech
@@ -46,9 +53,7 @@ def judge(recordings: Sequence[Sounds]) -> list[Verdicts]:
     verdicts = np.where(Cues._make(voicing.cues.T).held > TONAL, Verdict.MUSIC, Verdict.NOISE)
     spoken = _holds(_odds(voicing, *SPEECH), voicing)
     if spoken.any():
-        clarity = _odds(voicing, *CLARITY)
-        clearest = np.percentile(around(clarity[spoken], CLARITY_REACH).mean(axis=0), CLEAREST)
-        clear = _holds(clarity - np.clip(clearest - CLARITY_MARGIN, *LEAST_CLARITY), voicing)
+        clear = _clear(voicing, spoken, ASKED_OF_ANYONE)
         verdicts[spoken] = np.where(clear[spoken], Verdict.SPEECH, Verdict.DROWNED)
     return list(map(_by_frame, recordings, voicing.spread(verdicts)))
 
@@ -56,20 +61,34 @@ def judge(recordings: Sequence[Sounds]) -> list[Verdicts]:
 def without_others(
     recordings: Sequence[Sounds], verdicts: Sequence[Verdicts], band: int
 ) -> list[Verdicts]:
-    """The verdicts, with all but the main speaker's speech as `OTHER`."""
-    speech = Voicing.of(recordings, [frames == Verdict.SPEECH for frames in verdicts])
-    others = speech.spread(~main_speaker(speech, band))
+    """The verdicts, with only the main speaker's clearer speech left as `SPEECH`."""
+    spoken = [frames == Verdict.SPEECH for frames in verdicts]
+    speech = Voicing.of(recordings, spoken)
+    main = main_speaker(speech, band)
+    voicing = Voicing.of(recordings, [sounds.voiced for sounds in recordings])
+    clear = _clear(voicing, voicing.gather(speech.spread(main)), ASKED_OF_THE_MAIN)
+    drowned = Verdict.DROWNED * ~speech.gather(voicing.spread(clear))
+    changes = map(
+        Sounds.each_frame, recordings, speech.spread(np.where(main, drowned, Verdict.OTHER))
+    )
     return [
-        np.where(sounds.each_frame(other), Verdict.OTHER, frames).astype(np.uint8)
-        for sounds, other, frames in zip(recordings, others, verdicts, strict=True)
+        np.where(changed, changed, frames).astype(np.uint8)
+        for changed, frames in zip(changes, verdicts, strict=True)
     ]
+
+
+def _clear(voicing: Voicing, reference: Mask, bounds: tuple[float, float]) -> Mask:
+    """Which sounds are nearly as clear as the clearest of `reference`."""
+    clarity = _odds(voicing, *CLARITY)
+    clearest = np.percentile(around(clarity[reference], CLARITY_REACH).mean(axis=0), CLEAREST)
+    return _holds(clarity - np.clip(clearest - CLARITY_MARGIN, *bounds), voicing)
 
 
 def _odds(voicing: Voicing, weights: Cues, bias: float) -> Doubles:
     return np.asarray(voicing.cues @ np.array(weights) + bias)
 
 
-def _holds(odds: Doubles, voicing: Voicing) -> NDArray[np.bool_]:
+def _holds(odds: Doubles, voicing: Voicing) -> Mask:
     evidence = odds.clip(*MOST_ODDS) * voicing.seconds / EVIDENCE_S
     path = best_path(np.stack([0 * evidence, evidence], axis=1), CHANGE_COST * voicing.bonds)
     return np.asarray(path == 1)

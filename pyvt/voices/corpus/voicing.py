@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyvt._checks import Doubles, Floats
-from pyvt.voices.corpus.runs import Mask, around
+from pyvt.voices.corpus.runs import Mask, widened
 from pyvt.voices.corpus.sounds import FRAMES_PER_SECOND, Halves, Sounds
 from pyvt.voices.corpus.take import Indices
 
@@ -37,9 +37,7 @@ class Voicing:
         """Undo `gather`, with 0 for the other sounds."""
         every = np.zeros(len(self.chosen), values.dtype)
         every[self.chosen] = values
-        return np.split(
-            every, np.cumsum([len(sounds) for sounds in self.recordings[:-1]], dtype=int)
-        )
+        return np.split(every, np.cumsum(list(map(len, self.recordings))))[:-1]
 
     def frames(self) -> tuple[Halves, Floats, Indices]:
         """The shape and F0 of each voiced frame, and the place of its sound in the sequence."""
@@ -62,8 +60,8 @@ class Voicing:
     @property
     def seconds(self) -> Doubles:
         """Of speaking in each sound: with consonants and short pauses, of which some have many."""
-        near = [s.count(around(s.voiced, SPEAKING_REACH).any(axis=0)) for s in self.recordings]
-        return self.gather(near) / FRAMES_PER_SECOND
+        near = [s.count(widened(s.voiced, SPEAKING_REACH)) for s in self.recordings]
+        return np.asarray(self.gather(near) / FRAMES_PER_SECOND)
 
     @property
     def starts_recording(self) -> Mask:
@@ -75,6 +73,5 @@ class Voicing:
         """How surely each sound is of a piece with the one before, up to 1."""
         firsts, lasts = self.gather([sounds.voiced_spans() for sounds in self.recordings]).T
         pauses = (firsts - np.roll(lasts, 1)) / (PAUSE_S * FRAMES_PER_SECOND)
-        return np.where(
-            self.starts_recording, FILE_BOND, np.interp(pauses, [0, 1], [1, LEAST_BOND])
-        )
+        within = np.interp(pauses, [0, 1], [1, LEAST_BOND])
+        return np.where(self.starts_recording, FILE_BOND, within)
