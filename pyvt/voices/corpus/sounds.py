@@ -95,7 +95,7 @@ class Sounds:
         measured = [_measure(piece, sample_rate) for piece in pieces]
         if not measured:
             return None
-        frames = _Frames._make(map(np.concatenate, zip(*measured, strict=True)))
+        frames = _Frames(*map(np.concatenate, zip(*measured, strict=True)))
         del measured
         nearby = around(frames.level_db, PEAK_REACH)
         below_db = frames.level_db - nearby.max(axis=0)

@@ -50,7 +50,7 @@ class Verdict(IntEnum):
 def judge(recordings: Sequence[Sounds]) -> list[Verdicts]:
     """What is speech in each, whoever's it is."""
     voicing = Voicing.of(recordings, [sounds.voiced for sounds in recordings])
-    verdicts = np.where(Cues._make(voicing.cues.T).held > TONAL, Verdict.MUSIC, Verdict.NOISE)
+    verdicts = np.where(Cues(*voicing.cues.T).held > TONAL, Verdict.MUSIC, Verdict.NOISE)
     spoken = _holds(_odds(voicing, *SPEECH), voicing)
     if spoken.any():
         clear = _clear(voicing, spoken, ASKED_OF_ANYONE)
