@@ -295,11 +295,16 @@ class Encoder(nn.Module):
     def block(self):
         """As the core reads it: see docs/voice-format.md."""
         first = self.whitener @ self.first.weight.T
-        layers = [_blocks.floats(first.numpy(), (self.first.bias - self.input_mean @ first).numpy())]
+        layers = [
+            _blocks.floats(first.numpy(), (self.first.bias - self.input_mean @ first).numpy())
+        ]
         for dilation, *pair in zip(DILATIONS, self.widen, self.narrow, strict=True):
             layers.append(_blocks.ints(dilation))
             layers += [_blocks.layer(layer.weight.T.numpy(), layer.bias.numpy()) for layer in pair]
-        weights, biases = self.heads.weight.T.chunk(len(LOOKS), 1), self.heads.bias.chunk(len(LOOKS))
+        weights, biases = (
+            self.heads.weight.T.chunk(len(LOOKS), 1),
+            self.heads.bias.chunk(len(LOOKS)),
+        )
         for look, weight, bias in zip(LOOKS, weights, biases, strict=True):
             weight, bias = weight * self.output_scale, bias * self.output_scale + self.output_mean
             layers += [_blocks.ints(look), _blocks.layer(weight.numpy(), bias.numpy())]
@@ -313,7 +318,9 @@ def losses_of(outputs, guesser, wanted, units, weights, shape_scale):
         found, steps = head[:, look:], slice(CROP - look)
         errors = (found - wanted[:, steps]).square()
         guesses = guesser(found[:, ::2, :SOUNDS]).float().flatten(0, 1)
-        missed = functional.cross_entropy(guesses, units[:, steps][:, ::2].ravel(), reduction="none")
+        missed = functional.cross_entropy(
+            guesses, units[:, steps][:, ::2].ravel(), reduction="none"
+        )
         shares = weights[:, steps] / weights[:, steps].sum()
         losses.append((errors[..., :SOUNDS].sum(-1) * shares).sum())
         losses.append(((errors[..., SOUNDS:] * shape_scale).sum(-1) * shares).sum())

@@ -5,7 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyvt._native import MAX_F0_HZ, MIN_F0_HZ, PROFILE_BANDS, profile_frames, usable_points, without_tones
+from pyvt._native import (
+    MAX_F0_HZ,
+    MIN_F0_HZ,
+    PROFILE_BANDS,
+    profile_frames,
+    usable_points,
+    without_tones,
+)
 from pyvt.errors import TrainingError
 from pyvt.processors.speaker import Speaker
 from pyvt.voices.corpus.recordings import Speech, list_recordings

@@ -10,7 +10,7 @@ import numpy as np
 from pyvt import _native
 from pyvt._checks import Doubles, Floats
 from pyvt.voices.corpus.repeats import repeated
-from pyvt.voices.corpus.runs import Mask
+from pyvt.voices.corpus.runs import Mask, runs
 from pyvt.voices.corpus.sounds import FRAMES_PER_SECOND
 from pyvt.voices.corpus.voicing import Voicing
 
@@ -53,6 +53,11 @@ class Likeness:
         few = slice(None, None, 1 + len(self._f0) // DISGUISED)
         shifts = _shifts(shapes[few].astype(np.float32), self._f0[few].copy(), band)
         self._precision = np.linalg.inv(WOBBLE_SHARE * wobble + DISGUISE_SHARE * shifts.T @ shifts)
+
+    def mean_cepstra(self) -> Doubles:
+        """Of each sound."""
+        starts, stops = runs(self._sounds)
+        return np.asarray(np.add.reduceat(self._cepstra, starts) / (stops - starts)[:, None])
 
     def trait_distance(self, first: Mask, second: Mask) -> float:
         """Squared, in deviations of one person's traits."""

@@ -28,19 +28,26 @@ def main_speaker(speech: Voicing, band: int) -> Mask:
     weights = timbres[:, -1].astype(float) + 1e-3
     traits, trust = timbres[:, :TRAITS] / weights[:, None], 1 / (1 / weights + 1 / MOST_TRUST)
     bonds = speech.bonds
-    wobble = _wobble(traits, trust, (bonds**2 * ~speech.starts_recording)[1:])
-    white = traits @ np.linalg.cholesky(np.linalg.inv(wobble))
+    neighbours = (bonds**2 * ~speech.starts_recording)[1:]
+    wobble = _wobble(traits, trust, neighbours)
+    white = _whitened(traits, wobble)
 
-    def regrouped(centres: Doubles) -> Indices:
-        fits = trust[:, None] * (white @ centres.T - (centres**2).sum(axis=1) / 2)
+    def regrouped(rows: Doubles, centres: Doubles) -> Indices:
+        fits = trust[:, None] * (rows @ centres.T - (centres**2).sum(axis=1) / 2)
         return np.unique(best_path(fits, TURN_COST * bonds), return_inverse=True)[1]
 
-    groups = regrouped(_seeds(white, trust))
+    groups = regrouped(white, _seeds(white, trust))
     for _ in range(ROUNDS):
-        groups = regrouped(_centres(groups, white, trust))
+        groups = regrouped(white, _centres(groups, white, trust))
     likeness = Likeness(speech, wobble, band)
     while (joined := _joined(groups, likeness)) is not None:
-        groups = regrouped(_centres(joined, white, trust))
+        groups = regrouped(white, _centres(joined, white, trust))
+    if groups.any():
+        # Their spectra don't tell who is somebody else, but do place the turns of those who are.
+        rows = np.hstack([traits, likeness.mean_cepstra()])
+        white = _whitened(rows, _wobble(rows, trust, neighbours))
+        for _ in range(ROUNDS):
+            groups = regrouped(white, _centres(groups, white, trust))
     return np.asarray(groups == np.bincount(groups, speech.seconds).argmax())
 
 
@@ -50,8 +57,12 @@ def _wobble(traits: Doubles, trust: Doubles, bonds: Doubles) -> Doubles:
     In some voices a trait swings from word to word by more than lies between two people.
     """
     steps = np.diff(traits, axis=0) / np.sqrt(1 / trust[1:] + 1 / trust[:-1])[:, None]
-    scatter = steps.T * bonds @ steps + PRIOR_SOUNDS * np.eye(TRAITS)
+    scatter = steps.T * bonds @ steps + PRIOR_SOUNDS * np.eye(traits.shape[1])
     return np.asarray(scatter / (bonds.sum() + PRIOR_SOUNDS))
+
+
+def _whitened(rows: Doubles, covariance: Doubles) -> Doubles:
+    return np.asarray(rows @ np.linalg.cholesky(np.linalg.inv(covariance)))
 
 
 def _centres(groups: Indices, traits: Doubles, trust: Doubles) -> Doubles:

@@ -146,7 +146,9 @@ def _decoder(frames: Frames, clusters: Indices, band: int) -> Floats:
     gram = np.einsum("ni,nj", moves, moves)
     prior = np.diag(gram.diagonal() * PRIOR_STEPS / len(moves) + 1e-6)
     cross = np.einsum("ni,nj", moves, wanted - blended) + prior @ unchanged
-    slopes = np.linalg.solve(gram + prior, cross) * stretch ** 1
-    decoder: Floats = (np.vstack([offset, np.diag(stretch), slopes]) @ from_cepstra[1:]).astype("f4")
-    decoder[0] += 0 * np.linspace(0,1,band)
+    slopes = np.linalg.solve(gram + prior, cross) * stretch**1
+    decoder: Floats = (np.vstack([offset, np.diag(stretch), slopes]) @ from_cepstra[1:]).astype(
+        "f4"
+    )
+    decoder[0] += 0 * np.linspace(0, 1, band)
     return decoder
