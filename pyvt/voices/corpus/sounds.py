@@ -26,9 +26,7 @@ BAND = slice(5, LEAST_BAND)  # of the envelope: from 200 Hz, above rumble, to wh
 SPANS_HZ = np.gradient(FREQUENCIES)[BAND]
 SHAPE_POINTS = _native.TIMBRE_LAYERS[0]
 # The cepstra that show formants, and not the tilt that fades with a note.
-FORMANT_COSINES = np.cos(np.outer(np.linspace(0, np.pi, len(SPANS_HZ)), range(2, 7))) / len(
-    SPANS_HZ
-)
+FORMANT_COSINES = np.cos(np.outer(np.linspace(0, np.pi, len(SPANS_HZ)), range(2, 7)))
 FORMANT_RANGE = 5  # nepers below an envelope's peak, beyond which it is the room's
 MOVEMENT_REACH = 2  # frames either way, over which a mouth moves
 WORKING_RATE = 16_000  # Hz, at least, to which sums of samples thin the audio for partials
@@ -39,6 +37,7 @@ SMOOTHER = around(np.eye(PARTIALS.stop - PARTIALS.start, dtype=np.float32), 10).
 HELD_REACH = 4  # frames either way: a note outlasts that, and a voice has moved on
 STILL = 0.02  # change of the spectrum in a frame, under which only a machine stays
 GLIDE_CENTS, LEAP_CENTS = (6, 150), 300  # in a frame: speech glides, and notes stand or leap
+MOST_LEAPS = 0.2  # as many as loud music makes: more are a creaky voice's
 PEAK_REACH, FLOOR_REACH, DIP_REACH = 50, 20, 10  # frames either way
 MOST_FRAMES = 75  # in a sound without a dip
 CLEAR_DB = 25  # below the peak nearby, down to which voicing counts
@@ -96,7 +95,7 @@ class Sounds:
         measured = [_measure(piece, sample_rate) for piece in pieces]
         if not measured:
             return None
-        frames = _Frames._make(map(np.concatenate, zip(*measured, strict=True)))
+        frames = _Frames(*map(np.concatenate, zip(*measured, strict=True)))
         del measured
         nearby = around(frames.level_db, PEAK_REACH)
         below_db = frames.level_db - nearby.max(axis=0)
@@ -174,13 +173,13 @@ def _shapes(envelopes: Floats) -> Halves:
 
 def _movement(band: Floats) -> Floats:
     peaks = np.maximum(band - band.max(axis=1, keepdims=True), -FORMANT_RANGE)
-    cepstra = (peaks - peaks.mean(axis=1, keepdims=True)) @ FORMANT_COSINES
+    cepstra = (peaks - peaks.mean(axis=1, keepdims=True)) @ FORMANT_COSINES / len(SPANS_HZ)
     before, *_, after = around(around(cepstra, 1).mean(axis=0), MOVEMENT_REACH)
     return np.asarray(np.log(np.linalg.norm(after - before, axis=1) + 0.02), np.float32)
 
 
 def _steadiness(piece: Floats, sample_rate: int) -> tuple[Floats, Floats]:
-    """The correlation of the partials before and after each frame, and how far they change in it."""
+    """The correlation of the partials before and after each frame, and their change in it."""
     length = frame_length(sample_rate)
     factor = largest_divisor(length, sample_rate // WORKING_RATE)
     piece = np.pad(piece, (0, -len(piece) % factor)).reshape(-1, factor) @ np.ones(factor, "f4")
@@ -207,7 +206,7 @@ def _edges(level_db: Floats) -> Indices:
 
 
 def _cues(frames: _Frames, below_db: Floats, voiced: Mask, sound: Indices) -> Cues:
-    def mean(values: Floats | Mask, weights: Floats | Mask, usual: float = 0) -> Doubles:
+    def mean(values: Floats | Mask, weights: NDArray[Any], usual: float = 0) -> Doubles:
         """Where no frame counts, what is usual for speech."""
         sums = np.bincount(sound, values * weights) + 0.1 * usual
         return np.asarray(sums / (np.bincount(sound, weights) + 0.1))
@@ -228,7 +227,7 @@ def _cues(frames: _Frames, below_db: Floats, voiced: Mask, sound: Indices) -> Cu
             frames.movement, weights * around(voiced, MOVEMENT_REACH + 1).all(axis=0), -1.3
         ),
         glides=mean((cents > GLIDE_CENTS[0]) & (cents < GLIDE_CENTS[1]), onward, 0.8),
-        leaps=mean(cents > LEAP_CENTS, onward),
+        leaps=mean(cents > LEAP_CENTS, onward).clip(0, MOST_LEAPS),
         fill_db=mean(below_db.clip(-40), every),
         floor_db=mean(floor_db.clip(-40), every),
     )
