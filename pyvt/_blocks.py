@@ -23,7 +23,7 @@ def floats(*arrays: ArrayLike) -> bytes:
 def rounded(matrix: ArrayLike) -> bytes:
     """The unit of each column, and then the matrix as signed bytes."""
     units = np.abs(matrix).max(axis=0) / 127 + 1e-30
-    return floats(units) + np.rint(matrix / units).astype(np.int8).tobytes()
+    return floats(units) + bytes(np.rint(matrix / units).astype(np.int8, order="C"))
 
 
 def layer(weights: ArrayLike, biases: ArrayLike) -> bytes:

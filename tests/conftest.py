@@ -116,6 +116,8 @@ def make(request, alice, bob):
     from tests.processors.cases import ALL
 
     def voice(method=None):
+        if method == "learn":
+            return request.getfixturevalue("learned")
         return trained(alice, bob, method) if method else request.getfixturevalue("voice")
 
     return lambda name: ALL[name](voice)

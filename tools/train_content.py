@@ -262,7 +262,7 @@ def normalised(x):
 
 
 class Encoder(nn.Module):
-    """csrc/analysis/content.pyx, but for the scaling of inputs and outputs that `block` folds in."""
+    """csrc/analysis/content.pyx, with a scaling of inputs and outputs that `block` folds in."""
 
     def __init__(self, inputs, wanted):
         super().__init__()

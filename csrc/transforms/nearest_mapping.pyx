@@ -34,13 +34,17 @@ cdef struct Ramp:  # a share that rises from 0 as a figure falls below `start`
     float start, slope
 
 
+cdef struct Tuning:  # for one of the encoder's heads
+    float contrast
+    Ramp unlike  # of a sound's product with its neighbours: the articulation's share
+    Ramp strange  # of its length: the share of the input's own envelope
+
+
 cdef struct NearestModel:
     Model model
     Encoder encoder
     Table table
-    float contrast
-    Ramp unlike[MOST_HEADS]  # of a sound's product with its neighbours: the articulation's share
-    Ramp strange[MOST_HEADS]  # of its length: the share of the input's own envelope
+    Tuning tunings[MOST_HEADS]
     float* decoder  # (VALUE_WIDTH, band), from values whose first is 1 and last are differences
 
 
@@ -72,10 +76,10 @@ cdef Model* nearest_model_read(Reader* reader, int band) noexcept nogil:
     self.model.open, self.model.adapts = open_mapping, True
     encoder_read(&self.encoder, reader)
     table_read(&self.table, reader, KEY_WIDTH, VALUE_WIDTH)
-    self.contrast = read_number(reader, 0, 2)
     for head in range(self.encoder.head_count):
-        self.unlike[head] = read_ramp(reader)
-        self.strange[head] = read_ramp(reader)
+        self.tunings[head].contrast = read_number(reader, 0, 4)
+        self.tunings[head].unlike = read_ramp(reader)
+        self.tunings[head].strange = read_ramp(reader)
     self.decoder = read_rows(reader, VALUE_WIDTH, band)
     return &self.model
 
@@ -131,6 +135,7 @@ cdef int listen(NearestMapping* self, const Frame* frame) noexcept nogil:
 
 cdef void look_up(NearestMapping* self, int head, float f0) noexcept nogil:
     cdef const NearestModel* model = self.model
+    cdef const Tuning* tuning = model.tunings + head
     cdef float[CONTENT_OUTPUTS] heard
     cdef float[KEY_WIDTH] key
     cdef float[VALUE_WIDTH] values
@@ -139,17 +144,17 @@ cdef void look_up(NearestMapping* self, int head, float f0) noexcept nogil:
     cdef float length = make_key(key, heard, f0, model.model.line.source)
     cdef float likeness = table_blend(&model.table, key, values, self.scores)
     likeness = length * (likeness - row_dot(key + KEY_SOUNDS, key + KEY_SOUNDS, KEY_WIDTH - KEY_SOUNDS) / 2)
-    cdef float share = ramp_share(model.unlike[head], likeness), level = clamp(values[0], -30, 5)
+    cdef float share = ramp_share(tuning.unlike, likeness), level = clamp(values[0], -30, 5)
     for i in range(ARTICULATION):
         values[CEPSTRA + i] = share * (heard[SOUNDS + i] - values[CEPSTRA + i])
     values[0] = 1
     row_times_matrix(self.shape, values, model.decoder, VALUE_WIDTH, padded(band))
     for i in range(band):
         self.shape[i] = clamp(self.shape[i], -30, 5)
-    sharpen(self.shape, band, FORMANT_REACH, 0, model.contrast)
+    sharpen(self.shape, band, FORMANT_REACH, 0, tuning.contrast)
     row_add_line(self.shape, level - loudness(self.shape, band), 0, band)
     self.loudness = loudness(self.shape, self.band) if self.band < band else level
-    self.own = ramp_share(model.strange[head], length)
+    self.own = ramp_share(tuning.strange, length)
 
 
 cdef void predict(Mapping* mapping, const Frame* frame, float* wanted) noexcept nogil:

@@ -119,6 +119,37 @@ def track_formants(poles: _Floats, spacings: _Floats, weight: float) -> _Floats:
 
 def timbres(envelopes: _Floats, f0: _Floats) -> _Floats: ...
 
+# content.pxi
+
+CONTENT_POINTS: int
+PROFILE_BANDS: int
+CONTENT_INPUTS: int
+SOUNDS: int
+SHAPES: int
+STEP_HOPS: int
+DEEPEST: float
+CEPSTRA: int
+ARTICULATION: int
+PANEL: int
+KEY_SOUNDS: int
+
+def profile_frames(envelopes: _Floats) -> tuple[_Floats, _Floats]: ...
+def content_inputs(envelopes: _Floats, f0: _Floats, profiles: _Floats) -> _Floats: ...
+
+@final
+class Encoder(Owner):
+    def __init__(self, block: bytes) -> None: ...
+    @property
+    def looks(self) -> list[int]: ...
+    def run(self, inputs: _Floats, head: int) -> _Floats: ...
+
+def make_keys(heard: _Floats, f0: _Floats, usual_log_f0: float) -> _Floats: ...
+
+@final
+class Table(Owner):
+    def __init__(self, block: bytes) -> None: ...
+    def blend(self, keys: _Floats) -> _Floats: ...
+
 # specs.pxi
 
 EXPORT_VERSION: int
@@ -146,7 +177,7 @@ class Block(Owner):
 @final
 class Spec:
     @staticmethod
-    def leaf(block: Block, parameters: Parameters, speaker_hz: float = 0.0) -> Spec: ...
+    def leaf(block: Block, parameters: Parameters, speaker: Any = None) -> Spec: ...
     def automate(self, slot: int, times: _Doubles, values: _Doubles) -> None: ...
     @staticmethod
     def container(kind: str, members: Iterable[Spec]) -> Spec: ...

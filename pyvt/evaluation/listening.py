@@ -108,7 +108,9 @@ def write_listening_test(
         raise FileError(f"{key} exists, and answers to its test need it: choose another name")
     wanted = {tests} if isinstance(tests, str) else set(tests)
     if not wanted or wanted - QUESTIONS.keys():
-        raise InvalidValueError(f"tests must be some of {', '.join(QUESTIONS)}, not {tests!r}")
+        raise InvalidValueError(
+            f"tests must be some of {', '.join(QUESTIONS)}, not {_checks.shown(tests)}"
+        )
     if not isinstance(systems, Mapping) or not systems or systems.keys() & {SOURCE, TARGET, NOISY}:
         raise InvalidValueError(
             f"systems must map at least one name to a folder, and not {SOURCE!r} or {TARGET!r}"

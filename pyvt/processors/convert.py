@@ -1,14 +1,15 @@
-"""A trained voice as a processor."""
+"""A voice as a processor."""
 
 from collections.abc import Iterator
 from typing import cast
 
 import numpy as np
 
-from pyvt._checks import Floats
+from pyvt._checks import Floats, shown
 from pyvt._native import Block
 from pyvt.errors import InvalidValueError
 from pyvt.processors.built_in import BuiltIn, CoreParameter
+from pyvt.processors.curve import Curve
 from pyvt.processors.parameters import Setting
 from pyvt.processors.speaker import Speaker, speaker_setting
 from pyvt.voices.voice import Voice
@@ -17,17 +18,19 @@ from pyvt.voices.voice import Voice
 def _voice(name: str, value: object) -> Voice:
     if not isinstance(value, Voice):
         raise InvalidValueError(
-            f"{name} must be a Voice, from pyvt.train or pyvt.Voice.load, not {value!r}"
+            f"{name} must be a Voice, from pyvt.learn, pyvt.train or pyvt.Voice.load, "
+            f"not {shown(value)}"
         )
     return value
 
 
 class Convert(BuiltIn):
-    """Makes the source speaker that `voice` was trained on sound like its target.
+    """Makes speech sound like `voice`'s target: anyone's if it was learned, or its source's if it
+    was trained.
 
     `amount` morphs from the input itself (0) to the target (1). It belongs first in a chain.
-    With `speaker`, from `calibrate`, that speaker's mean pitch goes to the target's, in place of
-    the one heard in training.
+    `speaker`, from `calibrate`, takes the place of what a learned voice measures as it listens, or
+    of a trained voice's source's mean pitch.
 
     Examples
     --------
@@ -38,7 +41,9 @@ class Convert(BuiltIn):
     amount = CoreParameter()
     speaker = speaker_setting()
 
-    def __init__(self, voice: Voice, amount: float = 1, *, speaker: Speaker | None = None) -> None:
+    def __init__(
+        self, voice: Voice, amount: float | Curve = 1, *, speaker: Speaker | None = None
+    ) -> None:
         self.voice, self.amount, self.speaker = voice, amount, speaker
 
     def _block(self) -> Block:

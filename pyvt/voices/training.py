@@ -59,7 +59,8 @@ def train(
     if not isinstance(method, Settings):
         if not isinstance(method, str) or method not in METHODS:
             raise InvalidValueError(
-                f"method must be one of {', '.join(METHODS)} or a settings object, not {method!r}"
+                f"method must be one of {', '.join(METHODS)} or a settings object, "
+                f"not {_checks.shown(method)}"
             )
         method = METHODS[method]()
     jobs = _checks.integer("jobs", jobs, 1, 1024)

@@ -33,7 +33,8 @@ def render_world(
     """
     if not isinstance(voice, Voice) or not voice.block:
         raise InvalidValueError(
-            f"voice must be a Voice that streams, not {voice!r}: pass a paper() voice to Convert"
+            f"voice must be a Voice that streams, not {_checks.shown(voice)}: "
+            "pass a paper() voice to Convert"
         )
     sample_rate, amount = _checks.sample_rate(sample_rate), _checks.number("amount", amount, 0, 1)
     frames = _checks.audio_frames(audio, channels_first)

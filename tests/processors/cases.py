@@ -45,6 +45,7 @@ VOICE = {
     "Convert": lambda voice: Convert(voice()),
     "Convert by dfw-gmm": lambda voice: Convert(voice("dfw-gmm")),
     "Convert by lsp": lambda voice: Convert(voice("lsp")),
+    "Convert by a learned voice": lambda voice: Convert(voice("learn")),
     "fused": lambda voice: Chain([Convert(voice()), Chain([PitchShift(-3), FormantShift(0.9)])]),
 }
 NATIVE = VOICE | {
@@ -58,6 +59,9 @@ NATIVE = VOICE | {
     ),
     "calibrated": lambda voice: Chain(
         [Convert(voice(), speaker=Speaker(130)), GenderShift("female", pitch_hz=180)]
+    ),
+    "learned and calibrated": lambda voice: Convert(
+        voice("learn"), speaker=Speaker(130, [-3 - 0.3 * band for band in range(19)])
     ),
     "harmony": lambda voice: Mix(
         [PitchShift(4), Chain([PitchShift(-5), FormantShift(0.9), Gain(-3)]), Mix([Whisper(0.2)])]

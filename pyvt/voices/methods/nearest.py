@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyvt import _blocks, _checks
+from pyvt import _blocks
 from pyvt._checks import Bytes, Doubles, Floats
 from pyvt._native import (
     ARTICULATION,
@@ -27,15 +27,15 @@ from pyvt.voices.model import Speakers, StreamingModel, check_shape
 
 NEIGHBOURS = 14  # in a full table
 NEIGHBOURS_POWER = 0.25  # of the number of entries, with which that falls
-MOST_ENTRIES = int(8192)  # all of whose keys are read at every step
+MOST_ENTRIES = 8192  # all of whose keys are read at every step
 FAR = -10  # the score of an entry that only fills the table
 FOLDS, FOLD_ENTRIES = 5, 100  # parts that are held out in turn; the length of their passages
 PRIOR_ENTRIES = 300  # for which articulation is taken to carry over as it is
 MOST_STRETCH = 2.5  # of a coefficient: beyond it, the table gives only noise
-CONTRAST = 1.3
 TILT = 0.25  # nepers across the band: what deeper valleys and a smoothed filter take from it
-# For each of the encoder's heads, two ramps' starts and slopes: see nearest_mapping.pyx.
-RAMPS = ((0.5, 1.2, 0.45, 8), (0.55, 1.2, 0.5, 8))
+# For each of the encoder's heads: the contrast, then the start and slope of two ramps, as in
+# nearest_mapping.pyx. The head that can't look ahead is less sure, and blurs more.
+TUNINGS = [(2.0, 0.5, 1.2, 0.45, 8), (1.5, 0.55, 1.2, 0.5, 8)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,16 +46,14 @@ class NearestModel(StreamingModel):
 
     encoder: Bytes
     table: Bytes
-    contrast: float
-    ramps: Doubles
+    tunings: Doubles
     decoder: Floats
 
     def __post_init__(self) -> None:
-        _checks.number("contrast", self.contrast, 0, 2)
         check_shape("decoder", self.decoder, CEPSTRA + ARTICULATION, self.speakers.band)
 
     def block(self) -> bytes:
-        numbers = _blocks.doubles(self.contrast, self.ramps) + _blocks.floats(self.decoder)
+        numbers = _blocks.doubles(self.tunings) + _blocks.floats(self.decoder)
         return super().block() + self.encoder.tobytes() + self.table.tobytes() + numbers
 
 
@@ -68,8 +66,7 @@ def fit(clips: Sequence[Clip], progress: Progress) -> NearestModel:
         Speakers(MIN_F0_HZ, MAX_F0_HZ, entries.log_f0, entries.log_f0, 1, entries.band),
         np.frombuffer(encoder_block(), np.uint8),
         np.frombuffer(_table_block(entries.keys, _stretched(entries, found)), np.uint8),
-        CONTRAST,
-        np.array(RAMPS, np.float64),
+        np.array(TUNINGS, np.float64),
         _decoder((entries.values - found).astype(np.float64), entries.band),
     )
     progress("fitting", 1, 1)
@@ -104,7 +101,7 @@ def _stretched(entries: Entries, found: Floats) -> Floats:
     values, voiced = entries.values.copy(), entries.keys[:, KEY_SOUNDS] > 0
     for kind in voiced == np.unique(voiced)[:, None]:
         wanted, blended = values[kind, :CEPSTRA], found[kind, :CEPSTRA]
-        stretch = (wanted.std(axis=0) / (blended.std(axis=0) + 1e-6)).clip(1, MOST_STRETCH) ** 1
+        stretch = (wanted.std(axis=0) / (blended.std(axis=0) + 1e-6)).clip(1, MOST_STRETCH)
         values[kind, :CEPSTRA] = wanted.mean(axis=0) + stretch * (wanted - blended.mean(axis=0))
     return values
 
