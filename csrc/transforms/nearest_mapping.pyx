@@ -1,11 +1,12 @@
 """A learned voice's mapping: hear which sound is being said, and look up how the target says it.
 
 The less like the target's sounds it is, the more of the speaker's own articulation is added. What
-the encoder doesn't take for speech at all keeps its own envelope.
+the encoder doesn't take for speech keeps its own envelope: a cough just as it is, and voiced sound
+with the mean change of the last moments, so that it is still the target's.
 """
 
 from libc.math cimport logf, sqrtf
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from analysis.content cimport (
     CONTENT_INPUTS, CONTENT_OUTPUTS, MOST_HEADS, SOUNDS, STEP_HOPS, Content, Encoder,
@@ -28,6 +29,10 @@ cdef const float PITCH = 1.6, MOST_PITCH = 0.3  # for each neper from the usual 
 # Levels are in nepers: 1 is 8.7 dB.
 cdef const float MOST_BOOST = 1.3, MOST_CUT = 0.8  # of a frame: beyond them, the mapping is lost
 cdef const float LEVEL_SHARE = 0.7  # of the way from a sound's own loudness to the target's
+# A held note's neighbours change with its vibrato, which would sound like a changing vowel.
+cdef const float SYLLABLE_HOPS = 80  # of voicing, after which it turns into one in as many again
+cdef const float HELD_UNLIKE = 0.1  # the articulation's share from which it is steadied: in full at twice
+cdef const int STEADY_HOPS = 40
 
 
 cdef struct Ramp:  # a share that rises from 0 as a figure falls below `start`
@@ -56,7 +61,10 @@ cdef struct NearestMapping:
     float* scores
     float level  # of speech
     float shape[MOST_POINTS]  # the last step's envelope, about that level
-    float loudness, own  # that shape's; the share of the input's envelope
+    float loudness  # that shape's
+    float unlike, strange  # its shares
+    float steady[MOST_POINTS]  # the mean change of the last `voiced` hops
+    int voiced
 
 
 cdef Ramp read_ramp(Reader* reader) noexcept nogil:
@@ -97,7 +105,10 @@ cdef Mapping* open_mapping(const Model* base, Arena* arena, int band) noexcept n
 
 
 cdef void reset(Mapping* mapping) noexcept nogil:
-    content_reset(&(<NearestMapping*>mapping).content)
+    cdef NearestMapping* self = <NearestMapping*>mapping
+    content_reset(&self.content)
+    memset(self.steady, 0, sizeof(self.steady))
+    self.voiced = 0
 
 
 cdef float make_key(float* key, const float* sounds, float f0, float usual_log_f0) noexcept nogil:
@@ -143,8 +154,9 @@ cdef void look_up(NearestMapping* self, int head, float f0) noexcept nogil:
     content_tell(&self.content, head, heard)
     cdef float length = make_key(key, heard, f0, model.model.line.source)
     cdef float likeness = table_blend(&model.table, key, values, self.scores)
-    likeness = length * (likeness - row_dot(key + KEY_SOUNDS, key + KEY_SOUNDS, KEY_WIDTH - KEY_SOUNDS) / 2)
-    cdef float share = ramp_share(tuning.unlike, likeness), level = clamp(values[0], -30, 5)
+    likeness -= (row_dot(key, key, KEY_WIDTH) - 1) / 2  # the query's part of the squared distance
+    cdef float share = ramp_share(tuning.unlike, length * likeness)
+    cdef float level = clamp(values[0], -30, 5)
     for i in range(ARTICULATION):
         values[CEPSTRA + i] = share * (heard[SOUNDS + i] - values[CEPSTRA + i])
     values[0] = 1
@@ -154,18 +166,32 @@ cdef void look_up(NearestMapping* self, int head, float f0) noexcept nogil:
     sharpen(self.shape, band, FORMANT_REACH, 0, tuning.contrast)
     row_add_line(self.shape, level - loudness(self.shape, band), 0, band)
     self.loudness = loudness(self.shape, self.band) if self.band < band else level
-    self.own = ramp_share(tuning.strange, length)
+    self.strange = ramp_share(tuning.strange, length)
+    self.unlike = share
 
 
 cdef void predict(Mapping* mapping, const Frame* frame, float* wanted) noexcept nogil:
     cdef NearestMapping* self = <NearestMapping*>mapping
-    memcpy(wanted, frame.envelope, self.band * sizeof(float))
+    cdef float[MOST_POINTS] change
+    cdef int band = self.band
+    memcpy(wanted, frame.envelope, band * sizeof(float))
     if frame.index < 0:
         return
     if not frame.index % STEP_HOPS:
         look_up(self, listen(self, frame), frame.f0)
-    cdef float now = loudness(frame.envelope, self.band)
+    cdef float now = loudness(frame.envelope, band), own = self.strange
     cdef float gain = clamp(LEVEL_SHARE * (self.loudness + self.level - now), -MOST_CUT, MOST_BOOST)
-    row_add(wanted, wanted, self.own - 1, self.band)
-    row_add(wanted, self.shape, 1 - self.own, self.band)
-    row_add_line(wanted, (1 - self.own) * (now + gain - self.loudness), 0, self.band)
+    memcpy(change, self.shape, sizeof(change))
+    row_add(change, frame.envelope, -1, band)
+    row_add_line(change, now + gain - self.loudness, 0, band)
+    if frame.f0:
+        self.voiced = min(self.voiced + 1, STEADY_HOPS)
+        row_add(self.steady, self.steady, -1.0 / self.voiced, band)
+        row_add(self.steady, change, 1.0 / self.voiced, band)
+        own = max(own, held(frame) * clamp(self.unlike / HELD_UNLIKE - 1, 0, 1))
+        row_add(wanted, self.steady, own, band)
+    row_add(wanted, change, 1 - own, band)
+
+
+cdef inline float held(const Frame* frame) noexcept nogil:
+    return clamp(frame.voiced / SYLLABLE_HOPS - 1, 0, 1)
