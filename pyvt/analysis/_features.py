@@ -24,12 +24,13 @@ from pyvt.errors import InvalidValueError
 class Pitch:
     """`f0` in Hz at `times` in seconds, with 0 for unvoiced.
 
-    `confidence`, from 0 to 1, is how well the sound repeats at that period. It is 0 if unvoiced.
+    `confidence`, from 0 to 1, is how well the sound repeats at that period. It is 0 if unvoiced,
+    and empty if you make one of these without it.
     """
 
     times: Doubles
     f0: Floats
-    confidence: Floats = field(kw_only=True)
+    confidence: Floats = field(default_factory=lambda: np.empty(0, np.float32), kw_only=True)
 
 
 @dataclass(frozen=True)

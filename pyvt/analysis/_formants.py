@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from pyvt import _checks
 from pyvt._checks import Doubles, Floats
 from pyvt._native import FORMANTS, measure_resonances, track_formants
-from pyvt.analysis._speech import holds_speech
+from pyvt.analysis._speech import speech_and_silence
 from pyvt.analysis.frames import frame_centres, mono
 
 SPACINGS_HZ = (960.0, 1130.0, 1300.0)  # between formants, in vocal tracts from 18 to 13.5 cm long
@@ -22,7 +22,8 @@ HEADROOM = np.arange(96, 100, dtype=np.float32) / 100  # shares of Nyquist that 
 class Formants:
     """`frequencies` and `bandwidths` are `(frames, 4)` in Hz, at `times` in seconds.
 
-    `speech` is False for each frame of a pause or of silence. Your own tracker may leave it out.
+    Both are NaN in digital silence. `speech` is False there and in pauses. Your own tracker may
+    leave it out.
     """
 
     times: Doubles
@@ -40,8 +41,8 @@ def formants(
 ) -> Formants:
     """Track four formants and their bandwidths, for a man, a woman or a child.
 
-    Every frame has four rising frequencies. Where `speech` is False they are only a guess, so
-    measure `frequencies[speech]`.
+    Digital silence has NaN, and every other frame has four rising frequencies. Where `speech` is
+    False they are the room's, so measure `frequencies[speech]`.
 
     Parameters
     ----------
@@ -63,6 +64,7 @@ def formants(
         lead, end = min(start, MARGIN_FRAMES), start + BLOCK_FRAMES
         block = track_formants(poles[start - lead : end + MARGIN_FRAMES], spacings, weight)
         tracks[:, start:end] = block[:, lead : lead + BLOCK_FRAMES]
+    speech, silence = speech_and_silence(signal, sample_rate, centres)
+    tracks[:, silence] = np.nan
     frequencies = np.minimum(tracks[0], HEADROOM * (sample_rate / 2))
-    speech = holds_speech(signal, sample_rate, centres)
     return Formants(centres / sample_rate, frequencies, tracks[1], speech)

@@ -45,15 +45,31 @@ def test_follows_a_glide_without_jumps():
 
 
 @pytest.mark.parametrize("sample_rate", [8000, 22_050])
-@pytest.mark.parametrize("length", [0, 1, 300, 5000])
-def test_any_signal_gives_rising_finite_tracks(sample_rate, length):
+@pytest.mark.parametrize("length", [0, 2, 300, 5000])
+def test_any_sound_gives_rising_finite_tracks(sample_rate, length):
     noise = np.random.default_rng(0).standard_normal(length)
     tone = np.sin(np.arange(length))
-    for audio in (noise, noise * 1e30, noise * 1e-30, noise * 0, noise * 0 + 1, tone):
+    for audio in (noise, noise * 1e30, noise * 1e-30, tone):
         tracks = formants(audio, sample_rate)
         np.testing.assert_array_equal(tracks.times, pitch(audio, sample_rate).times)
         assert (np.diff(tracks.frequencies, prepend=0, append=sample_rate / 2) > 0).all()
         assert ((tracks.bandwidths > 0) & np.isfinite(tracks.bandwidths)).all()
+
+
+@pytest.mark.parametrize("length", [1, 300, 5000])
+@pytest.mark.parametrize("offset", [0, 1])
+def test_digital_silence_has_no_formants(length, offset):
+    tracks = formants(np.full(length, offset, float), 22_050)
+    assert tracks.frequencies.shape == (len(pitch(np.zeros(length), 22_050).times), 4)
+    assert np.isnan([tracks.frequencies, tracks.bandwidths]).all()
+
+
+@pytest.mark.parametrize("hop_ms", [None, 12])
+def test_only_the_silence_about_a_vowel_is_nan(hop_ms):
+    tracks = formants(np.pad(vowel([MAN], 110), 8000), 16_000, hop_ms=hop_ms)
+    beyond = abs(tracks.times - 1) - 0.5
+    assert np.isnan(tracks.frequencies[beyond > 0.02]).all()
+    assert np.isfinite(tracks.frequencies[tracks.speech | (beyond <= 0)]).all()
 
 
 def test_blocks_leave_no_seam(monkeypatch):

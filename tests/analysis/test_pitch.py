@@ -92,3 +92,8 @@ def test_confidence_falls_as_noise_rises_and_is_zero_where_unvoiced():
         np.testing.assert_array_equal(found.confidence > 0, found.f0 > 0)
         means.append(found.confidence[5:45].mean())
     assert 1 >= means[0] > 0.99 > means[1] > means[2] + 0.05 > 0.5
+
+
+def test_a_result_can_be_made_without_a_confidence():
+    heard = pyvt.analysis.pitch(np.zeros(800), 16_000)
+    assert pyvt.analysis.Pitch(heard.times, heard.f0).confidence.size == 0
