@@ -30,7 +30,7 @@ def apply(**options: Any) -> int:
     chain = effects.chain()
     if not (chain or _changes_form(**options)):
         raise click.UsageError("no effect was given: add one, such as --pitch or --preset")
-    return run_batch(chain, protect=effects.save(chain), **options)
+    return run_batch(chain, protect=effects.save(chain, options["output"]), **options)
 
 
 def _changes_form(

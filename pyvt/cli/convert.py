@@ -25,4 +25,4 @@ def convert(**options: Any) -> int:
     """
     effects = Effects.taken_from(options)
     chain = effects.chain()
-    return run_batch(chain, protect=effects.save(chain), **options)
+    return run_batch(chain, protect=effects.save(chain, options["output"]), **options)

@@ -1,6 +1,7 @@
 """The chain that a voice and `effect_options` ask for."""
 
 import math
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -76,6 +77,10 @@ class Effects:
                 raise click.UsageError(
                     f"--{name.replace('_', '-')} goes with --{' or --'.join(leaders)}"
                 )
+        if self.amount is not None and not self.voice:
+            raise click.UsageError(
+                "--amount is a voice's: for other effects, use --gender-amount or --correct-amount"
+            )
         chain = pyvt.Chain(self._processors())
         if self.speaker is not None:
             known = pyvt.Speaker.load(self.speaker)
@@ -97,10 +102,12 @@ class Effects:
         """Those that the chain is read from, which no output may replace."""
         return [path for path in (self.voice, self.speaker, *map(Path, self.presets)) if path]
 
-    def save(self, chain: pyvt.Chain) -> list[Path]:
+    def save(self, chain: pyvt.Chain, output: str | Path | None = None) -> list[Path]:
         """Do as --save-preset says, and return every file that no other output may replace."""
         if self.save_preset is None:
             return self.files()
+        if output and os.path.realpath(output) == os.path.realpath(self.save_preset):
+            raise click.UsageError("--save-preset and --output need different names")
         check_output(self.save_preset, self.files(), "a preset", pyvt.load_preset)
         pyvt.save_preset(chain, self.save_preset)
         return [*self.files(), self.save_preset]

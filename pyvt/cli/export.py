@@ -32,6 +32,6 @@ def export(output: Path, **wanted: Any) -> None:
     chain = effects.streaming_chain()
     if not chain:
         raise click.UsageError("there is nothing to export: give a voice, an effect or a --preset")
-    check_output(output, effects.save(chain), "an export", None, ".pyvtx")
+    check_output(output, effects.save(chain, output), "an export", None, ".pyvtx")
     pyvt.export(chain[0] if len(chain) == 1 else chain, output)
     say(f"Wrote {output}")

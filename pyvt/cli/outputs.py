@@ -20,6 +20,8 @@ def check_output(
 ) -> None:
     """Find out before the work that its result can't be saved, or would replace another kind of
     file. An old one is of this kind if it loads, or if it has the kind's own `suffix`."""
+    if str(output) == "-":
+        raise pyvt.FileError(f"only audio goes to standard output: name a file for {noun}")
     protect_inputs(inputs, [output])
     make_parent(output)
     old = writable(output)
