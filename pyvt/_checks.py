@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Collection
+from dataclasses import is_dataclass
 from numbers import Real
 from typing import Any
 
@@ -26,6 +27,9 @@ class _Brief(reprlib.Repr):
     def repr_instance(self, value: object, level: int) -> str:
         if shape := getattr(value, "shape", None):
             return f"an array of shape {shape}"
+        parts = getattr(value, "__dict__", {}).values() if is_dataclass(value) else ()
+        if any(isinstance(part, np.ndarray) for part in parts):
+            return f"{type(value).__name__}(...)"
         return " ".join(super().repr_instance(value, level).split())
 
 

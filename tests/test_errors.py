@@ -38,6 +38,12 @@ def test_no_array_is_printed(mistake, form):
         (lambda: pyvt.Gain()(np.zeros((99, 99)), 8000), "are allowed"),
         (lambda: pyvt.kernels.psola(np.zeros((2, 99)), [1, 9], [1]), "transpose it"),
         (lambda: pyvt.calibrate(np.zeros((2, 99)), sample_rate=8000), "transpose it"),
+        (lambda: pyvt.save_preset("out.json", pyvt.Gain()), "not 'out.json'"),
+        (lambda: pyvt.save_preset(pyvt.Chain([pyvt.Function(max)]), "o.json"), "without it"),
+        (
+            lambda: pyvt.SetPitch(pyvt.analysis.pitch(np.zeros(800), 8000)),
+            r"not Pitch\(\.\.\.\): for values over time, give pyvt.Curve\(times, values\)",
+        ),
         (lambda: pyvt.Chain([np.tanh]), "pyvt.Function"),
         (lambda: pyvt.Chain([pyvt.Gain]), "Gain'>"),
     ],

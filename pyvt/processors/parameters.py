@@ -60,7 +60,8 @@ class Parameter(Attribute[Any]):
 
     def encode(self, value: Any) -> float:
         """The number that stands for a user's value."""
-        if isinstance(value, list | tuple) or getattr(value, "shape", None):
+        is_many = isinstance(value, list | tuple) or getattr(value, "shape", None)
+        if is_many or hasattr(value, "times"):  # the latter is a result of pyvt.analysis
             raise InvalidValueError(
                 f"{self.name} must be a number, not {_checks.shown(value)}: "
                 "for values over time, give pyvt.Curve(times, values)"

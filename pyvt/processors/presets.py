@@ -69,8 +69,8 @@ def _encoded(processor: Processor) -> dict[str, Any]:
     name = type(processor).__name__
     if not is_built_in(processor):
         raise InvalidValueError(
-            f"a preset holds built-in processors only, not {shown(processor)}: "
-            "save the chain without it"
+            f"a preset holds built-in processors only, not {shown(processor)}"
+            + (": save the chain without it" if isinstance(processor, Processor) else "")
         )
     if isinstance(processor, Container):
         return {"type": name, "processors": [_encoded(member) for member in processor]}
