@@ -3,7 +3,7 @@
 Each change starts a straight ramp at the input frame where it was heard. Times count the frames
 that reach the parameter's processor, which come `delay` after the stream's input.
 
-A control that has a curve follows it from each reset until a number is set.
+A control that has a curve follows it, from its start at each reset, until a number is set.
 """
 
 from libc.math cimport INFINITY, isnan, rint
@@ -54,7 +54,7 @@ cdef void settle(Control* self) noexcept nogil:
 cdef void control_reset(Control* self) noexcept nogil:
     cdef double value = load_number(self.parameter)
     store_number(&self.now, 0)
-    hear(self, self.heard if isnan(value) and not self.curve.count else value)
+    hear(self, self.heard if isnan(value) else value)
     settle(self)
     if isnan(self.heard):
         self.curve_end = self.settled = INFINITY

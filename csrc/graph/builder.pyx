@@ -3,6 +3,8 @@
 A stage's `delay` is the latency before it, by which its controls must wait for their audio.
 """
 
+from libc.math cimport NAN
+
 from analysis.pitch cimport hop_length
 from base.control cimport control_init
 from engine.engine cimport HISTORY_HOPS, engine_new
@@ -62,7 +64,8 @@ cdef Control* take_controls(
         control_init(controls + i, self.arena, self.plan.sample_rate, delay, memory)
         controls[i].parameter, controls[i].eager = spec.values + i, spec.kind.role == VOICE
         controls[i].curve, controls[i].curve_start = spec.curves[i], delay
-        controls[i].motion, controls[i].heard = spec.kind.motions[i], spec.kind.parameters[i].low
+        controls[i].motion = spec.kind.motions[i]
+        controls[i].heard = NAN if spec.curves[i].count else spec.kind.parameters[i].low
     self.controls += spec.kind.parameter_count
     return controls
 

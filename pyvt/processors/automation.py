@@ -1,6 +1,7 @@
 """Curves for a user's own code, which reads its parameters as numbers."""
 
 import copy
+import math
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -8,39 +9,43 @@ import numpy as np
 
 from pyvt._checks import Floats
 from pyvt._native import hop_length
-from pyvt.processors.curve import Curve
 from pyvt.processors.parameters import Configurable
 
 C = TypeVar("C", bound=Configurable)
 Step = Callable[[Floats], Floats]
 
 
-def automated(
-    processor: C, curves: dict[int, Curve], start: Callable[[C], Step], rate: int, delay: int
-) -> Step:
-    """`start` a copy of the processor, and give that the curves' values once a hop.
+def automated(processor: C, start: Callable[[C], Step], rate: int) -> Callable[[int], Step]:
+    """For one stream: at each reset, `start` a copy that gets the curves' values once a hop.
 
     Hops count from the input's first frame, which comes after `delay` others.
     """
-    twin, hop, position = copy.copy(processor), hop_length(rate), -delay
-    wanted, numbers = processor._parameters.array, twin._parameters.array
+    curves, hop, wanted = processor._curves(), hop_length(rate), processor._parameters.array
+    numbers = wanted.copy()  # They outlast a reset: a curve that is set later reaches no stream.
 
-    def tune(frame: int) -> None:
-        now = wanted.copy()
-        np.copyto(numbers, now, where=~np.isnan(now))
-        for slot, curve in curves.items():
-            if np.isnan(now[slot]):
-                numbers[slot] = curve((frame - frame % hop) / rate)
+    def tune(twin: C, frame: int) -> None:
+        for slot, number in enumerate(wanted.tolist()):
+            if not math.isnan(number):
+                numbers[slot] = number
+                curves.pop(slot, None)
+            elif slot in curves:
+                numbers[slot] = curves[slot]((frame - frame % hop) / rate)
+        twin._parameters.array[:] = numbers
 
-    def process(block: Floats) -> Floats:
-        nonlocal position
-        frame, position, results = position, position + len(block), []
-        for part in np.split(block, range(hop - frame % hop, len(block), hop)):
-            tune(frame)
-            results.append(step(part))
-            frame += len(part)
-        return np.concatenate(results)
+    def restart(delay: int) -> Step:
+        twin, position = copy.copy(processor), -delay
+        tune(twin, position)
+        step = start(twin)
 
-    tune(position)
-    step = start(twin)
-    return process
+        def process(block: Floats) -> Floats:
+            nonlocal position
+            frame, position, results = position, position + len(block), []
+            for part in np.split(block, range(hop - frame % hop, len(block), hop)):
+                tune(twin, frame)
+                results.append(step(part))
+                frame += len(part)
+            return np.concatenate(results)
+
+        return process
+
+    return restart

@@ -173,12 +173,11 @@ class Processor(Configurable):
             function = processor.open(sample_rate, channels)
             return lambda block: _checked_result(name, block.shape, function(block))
 
-        def open_state(delay: int) -> Step:
-            return automated(self, curves, start, sample_rate, delay) if curves else start(self)
-
-        name, curves, most = repr(self), self._curves(), MAX_LATENCY_MS * sample_rate // 1000
+        name, most = repr(self), MAX_LATENCY_MS * sample_rate // 1000
         latency = _checks.integer("fixed_latency", self.fixed_latency(sample_rate), 0, most)
-        return Spec.callback(open_state, latency, channels)
+        if self._curves():
+            return Spec.callback(automated(self, start, sample_rate), latency, channels)
+        return Spec.callback(lambda delay: start(self), latency, channels)
 
     @property
     def _offline_only(self) -> bool:

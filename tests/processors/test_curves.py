@@ -92,6 +92,20 @@ def test_a_user_s_parameter_follows_it_hop_by_hop():
     assert stream.process(ONES[:1]) == 2
 
 
+@pytest.mark.parametrize(("kind", "name"), [(Gain, "gain_db"), (Scaler, "factor")])
+def test_a_stream_never_returns_to_a_curve_that_it_left(kind, name):
+    processor = kind()
+    setattr(processor, name, Curve([0], [9]))
+    stream = processor.stream(RATE)
+    setattr(processor, name, 2)
+    held = stream.process(ONES)[-1]
+    assert held == processor(ONES, RATE)[-1]
+    setattr(processor, name, Curve([0], [5]))
+    assert stream.process(ONES)[-1] == held
+    stream.reset()
+    assert stream.process(ONES)[-1] == held
+
+
 def test_a_stretch_puts_each_click_at_the_integral_of_its_speed():
     speed, clicks = Curve([0.5, 2, 2.001], [0.5, 3, 0.8]), np.arange(3000, 3 * RATE, 6000)
     audio = noise(3 * RATE, level=1e-3)[:, 0]
