@@ -11,7 +11,7 @@ from pyvt import demo
 source, rate = pyvt.read(demo.HELD_OUT_ALICE / demo.SENTENCE)
 signals = {
     "source": source,
-    "converted": pyvt.Convert(pyvt.train(demo.ALICE, demo.BOB))(source, rate),
+    "converted": pyvt.Convert(pyvt.learn(demo.BOB))(source, rate),
     "target": pyvt.read(demo.HELD_OUT_BOB / demo.SENTENCE)[0],
 }
 figure, panels = plt.subplots(1, 3, figsize=(11, 2.8), sharey=True, layout="constrained")
@@ -28,5 +28,5 @@ for panel, (name, audio) in zip(panels, signals.items(), strict=True):
     )
     panel.set(title=name, xlabel="seconds", ylim=(0, 5000))
 panels[0].set_ylabel("Hz")
-figure.suptitle("A sentence that the demo didn't train on (synthetic speech)")
+figure.suptitle("A voice learned from the target alone, on a new sentence (synthetic speech)")
 figure.savefig(Path(__file__).parents[1] / "docs/demo.png", dpi=80)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pyvt
 from pyvt.cli.messages import say
 from pyvt.io.atomic import make_parent, writable
+from pyvt.io.encodings import named_as_audio
 from pyvt.io.paths import protect_inputs
 from pyvt.io.readers.opening import holds_audio
 
@@ -23,6 +24,8 @@ def check_output(
     protect_inputs(inputs, [output])
     make_parent(output)
     old = writable(output)
+    if not old.exists() and (output == Path("-") or named_as_audio(output)):
+        raise pyvt.FileError(f"{output} is a name for audio, not for {noun}: use another name")
     if not old.exists() or (old.suffix.lower() == suffix and not holds_audio(old)):
         return
     with contextlib.suppress(pyvt.FileError):

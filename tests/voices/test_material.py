@@ -10,8 +10,10 @@ from scipy.signal import resample_poly
 import pyvt
 from pyvt import demo
 from pyvt.voices.corpus import material as choice
+from pyvt.voices.corpus import verdicts
 from pyvt.voices.corpus.recordings import clock
 from pyvt.voices.corpus.runs import best_path
+from pyvt.voices.corpus.sounds import Sounds
 from tests.voices import scenes
 from tests.voices.scenes import RATE, kept_shares, material_of, says_two_people, sentences
 
@@ -144,6 +146,66 @@ def test_too_little_speech_is_a_clear_error(audio, message):
 def test_one_sentence_will_do_at_any_level(gain):
     speech = np.float32(gain) * BOB[1]
     assert kept_shares(material_of(speech), [speech]) > 0.9
+
+
+@pytest.mark.slow
+def test_children_and_slow_readers_are_learned(data):
+    paths = sorted((data / "crowd/speechocean").rglob("*.opus"))
+    assert min(material_of(path).seconds for path in paths) > 10
+
+
+@pytest.mark.parametrize("speech", [ALICE, BOB], ids=["alice", "bob"])
+def test_speech_near_the_line_is_used_with_a_warning(speech, monkeypatch):
+    speech = np.concatenate(speech[:6])
+    weights, bias = verdicts.SPEECH
+    sounds = Sounds.measure([speech], RATE)
+    usual = np.average(sounds.cues @ weights + bias, weights=sounds.count(sounds.voiced))
+    monkeypatch.setattr(verdicts, "SPEECH", (weights, bias - usual - 2))
+    material = material_of(speech)
+    assert kept_shares(material, [speech]) > 0.9
+    assert "only just passes for speech" in material.notes[-1]
+
+
+def test_real_speakers_are_learned_when_clipped(data):
+    for folder in data.glob("strangers/*/"):
+        speech = (40 * np.concatenate(sentences(folder))[: 30 * RATE]).clip(-1, 1)
+        assert material_of(speech).seconds > 20, folder.name
+
+
+def test_joined_files_are_one_person(data):
+    for folder in data.glob("speakers/*/"):
+        speech = np.concatenate(sentences(folder, 50))[: 90 * RATE]
+        assert not says_two_people(material_of(speech)), folder.name
+
+
+def test_recordings_of_a_word_each_are_used():
+    words = np.split(np.concatenate(BOB[:8])[: 20 * RATE], 50)
+    assert kept_shares(material_of(words), [np.concatenate(words)]) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("speech", "message"),
+    [
+        ((BOB[0], RATE), "its rate as sample_rate"),
+        (BOB[0].tolist(), "as a NumPy array"),
+        (b"RIFF", "not bytes"),
+        ({"bob": BOB[0]}, "not dict"),
+    ],
+    ids=["what read returns", "a list of samples", "bytes", "a dict"],
+)
+def test_a_mistaken_argument_is_explained(speech, message):
+    for call in pyvt.learn, lambda speech: pyvt.train(speech, speech):
+        with pytest.raises(pyvt.InvalidValueError, match=message):
+            call(speech)
+
+
+@pytest.mark.parametrize("name", ["cut.wav", "cut.flac"])
+def test_a_damaged_file_is_named_once_in_the_reason(name, tmp_path):
+    path = tmp_path / name
+    pyvt.write(path, np.concatenate(BOB[:4]), RATE)
+    path.write_bytes(path.read_bytes()[:30_000])
+    with pytest.raises(pyvt.TrainingError, match=rf"\(can't read {name}: it is damaged"):
+        material_of(path)
 
 
 def test_a_messy_folder(tmp_path):

@@ -14,6 +14,7 @@ from pyvt.voices.corpus.verdicts import Verdict, Verdicts
 MARGIN = round(0.36 * FRAMES_PER_SECOND)  # about voicing: a few consonants, and a little quiet
 LONGEST_PAUSE = round(1.2 * FRAMES_PER_SECOND)  # without voicing, within a clip
 SHORTEST, LONGEST = FRAMES_PER_SECOND // 2, 20 * FRAMES_PER_SECOND
+SHORTEST_WHOLE = FRAMES_PER_SECOND // 4  # a recording of one word, which is no scrap
 GUARD = 4  # kept clear of what is left out, since its edge isn't known better
 QUIET_REACH = 5  # either way, over which the quietest place to cut is found
 
@@ -42,7 +43,7 @@ def spans(verdicts: Verdicts, level_db: Floats) -> Iterator[Span]:
             cut = start + LONGEST // 4 + int(around(choices, QUIET_REACH).mean(axis=0).argmin())
             yield Span(start, cut)
             start = cut
-        if stop - start >= SHORTEST:
+        if stop - start >= (SHORTEST_WHOLE if stop - start == len(verdicts) else SHORTEST):
             yield Span(start, stop)
 
 

@@ -28,11 +28,17 @@ MOST_MATCHED = 800  # frames of a group
 LEAST_DISTANCE = 1e-3  # so that there is a ratio even if a recording repeats itself
 LEAST_S = 1.5  # of voicing: with less, a group is nobody of its own
 WOBBLE_SHARE, DISGUISE_SHARE = 0.15, 0.3  # in the covariance of one person's groups
-# A logistic regression for ln of the odds of two people. It was fitted to LibriSpeech readers,
-# mixed and alone, on several days, through other rooms and at raised pitch.
+# A logistic regression for ln of the odds of two people. An example is a pair of groups that
+# `main_speaker` weighs when it is told the right answers, and one of two people counts double.
+# The recordings are of LibriSpeech train-clean readers, and of 63 speechocean762 speakers alone.
+# - One person: as recorded; in several chapters; with a third in another room through another
+#   microphone; and with a third 3 to 7 semitones up.
+# - Two: of either sex by turns of 4 or 10 s, or of one sex in separate files. The second has 12% to
+#   60% of the first's time.
+# The weights were rounded, and the last three then adjusted, so that few readers are split.
 PER_LN_DISTANCE, PER_LN_MISMATCH = 1.1, 52
 PER_OCTAVE = -3.5  # of a change of pitch that the timbre doesn't suggest, as in excitement
-BY_TURNS, TURNS = 1.7, 3  # if they change places so often in a recording, they share a day
+BY_TURNS, TURNS = 1.3, 3  # if they change places so often in a recording, they share a day
 # The oddest few seconds of much speech are odd indeed, so a far smaller group needs more.
 PER_LN_RARITY, RARITIES = -1.0, (4, 30)
 BIAS = -7.0  # with a lean to one person

@@ -19,6 +19,7 @@ from pyvt.voices.corpus.recordings import (
     Recording,
     Speech,
     clock,
+    example,
     find_recordings,
 )
 from pyvt.voices.corpus.sounds import (
@@ -29,7 +30,7 @@ from pyvt.voices.corpus.sounds import (
     largest_divisor,
 )
 from pyvt.voices.corpus.tasks import Progress
-from pyvt.voices.corpus.verdicts import Verdict, Verdicts, judge, without_others
+from pyvt.voices.corpus.verdicts import Verdict, Verdicts, are_unlikely, judge, without_others
 
 MOST_MINUTES = 15  # of clips: more adds nothing to a voice
 LEAST_VOICED_S = 1.0  # a short sentence
@@ -76,11 +77,13 @@ def gather(speech: Speech, sample_rate: int | None, progress: Progress) -> Mater
     recordings, left_out = find_recordings(speech, sample_rate)
     heard = list(_hear(recordings, left_out, progress))
     if not heard:
-        raise TrainingError("no recording is usable ({}: {})".format(*left_out[-1]))
+        raise TrainingError(f"no recording is usable{example(left_out)}")
     judged = _sort_out(heard, left_out)
     usable = {each: list(clips.spans(judged[each], each.sounds.level_db)) for each in judged}
     notes = _account(judged, usable, left_out)
     _check_enough(judged, usable, notes)
+    if are_unlikely([each.sounds for each in judged], list(judged.values())):
+        notes.append("this only just passes for speech: check that it isn't music, or distorted")
     seconds = sum(each.seconds(stop - start) for each in usable for start, stop in usable[each])
     if seconds > 60 * MOST_MINUTES:
         notes.append(f"of {seconds / 60:.0f} minutes of usable speech, an even sample is used")

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from numbers import Number
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -124,7 +125,7 @@ def pair_recordings(
             _as_list("source", source), _as_list("target", target), sample_rate, left_out
         )
     if not pairs:
-        raise TrainingError(f"no pair of recordings is usable{_example(left_out)}")
+        raise TrainingError(f"no pair of recordings is usable{example(left_out)}")
     return pairs, sorted(left_out)
 
 
@@ -136,7 +137,7 @@ def list_recordings(speech: Speech, sample_rate: int | None = None) -> list[Reco
     items = enumerate(_as_list("speech", speech))
     found = [_from_item(item, f"speech[{i}]", sample_rate, left_out) for i, item in items]
     if left_out:
-        raise FileError(f"a recording can't be used{_example(left_out)}")
+        raise FileError(f"a recording can't be used{example(left_out)}")
     return list(filter(None, found))
 
 
@@ -163,7 +164,7 @@ def find_recordings(
             found.append(_from_item(item, name, sample_rate, left_out))
     if not any(found):
         given = f"{items[0]} holds no usable recording" if len(items) == 1 else ""
-        raise TrainingError(f"{given or 'no recording is usable'}{_example(left_out)}")
+        raise TrainingError(f"{given or 'no recording is usable'}{example(left_out)}")
     return list(filter(None, found)), left_out
 
 
@@ -173,8 +174,12 @@ def clock(seconds: float) -> str:
     return f"{minutes // 60}:" * (minutes >= 60) + f"{minutes % 60:02}:{tenths / 10:04.1f}"
 
 
-def _example(left_out: list[LeftOut]) -> str:
-    return " ({}: {})".format(*left_out[-1]) if left_out else ""
+def example(left_out: list[LeftOut]) -> str:
+    """The last of them, to end a message with."""
+    if not left_out:
+        return ""
+    name, reason = left_out[-1]
+    return f" ({reason})" if f" {name}:" in reason else f" ({name}: {reason})"
 
 
 def _as_folder(speech: Speech) -> Path | None:
@@ -193,12 +198,18 @@ def reusable(speech: Speech) -> Speech:
 def _as_list(side: str, speech: Speech) -> list[Any]:
     if isinstance(speech, str | os.PathLike | np.ndarray):
         return [speech]
-    if not isinstance(speech, Iterable) or isinstance(speech, set | frozenset):
+    if not isinstance(speech, Iterable) or isinstance(speech, set | frozenset | bytes | dict):
         raise InvalidValueError(
             f"{side} must be a folder, a file, or a list of files or arrays, "
             f"not {type(speech).__name__}"
         )
-    return list(speech)
+    items = list(speech)
+    if any(isinstance(item, Number) for item in items):  # as in what `pyvt.read` returns
+        raise InvalidValueError(
+            f"{side} holds a number where a recording should be: "
+            "give audio as a NumPy array, and its rate as sample_rate"
+        )
+    return items
 
 
 def _printable(name: str) -> str:
@@ -275,7 +286,7 @@ def _by_stem(folder: Path, label: str) -> tuple[dict[str, Recording], list[LeftO
 def _usable_by_stem(folder: Path, label: str) -> tuple[dict[str, Recording], list[LeftOut]]:
     found, left_out = _by_stem(folder, label)
     if not found:
-        raise TrainingError(f"{folder} holds no usable recording{_example(left_out)}")
+        raise TrainingError(f"{folder} holds no usable recording{example(left_out)}")
     return found, left_out
 
 

@@ -14,20 +14,28 @@ from pyvt.voices.corpus.voicing import Voicing
 
 Verdicts = NDArray[np.uint8]
 
-# Two logistic regressions, which give ln of the odds from about 1.5 s. They were fitted to
-# LibriSpeech and speechocean762, as recorded and through rooms, noise and telephones: one against
-# synthesised music and noise, the other against the same speech with music 0 to 6 dB below it.
+# Two logistic regressions, which give ln of the odds. An example is the mean cues of four sounds in
+# a row, about 1.5 s, weighed by that length. The two classes weigh the same, the standardised
+# weights had a ridge of 8, a cue of weight 0 wasn't offered, and the results are rounded.
+# - For both: 12 s of each of 251 LibriSpeech train-clean readers and 15 s of 63 speechocean762
+#   speakers. Then 30 to 50 of those readers each: with 0.3 to 0.8 s of echo, 6 semitones up, over
+#   pink noise at -20 dB, at 8 kHz, compressed, and from 300 to 3400 Hz.
+# - For SPEECH too: over noise at -10 dB, over music at -20 dB, and in a noisy, echoing room.
+# - Against SPEECH, 6 s each of: 200 random tunes on General MIDI instruments, some with chords and
+#   drums; 120 on additive synthesisers; and 64 noises, hums, sirens and beeps.
+# - Against CLARITY: 60 of the readers, with such tunes or recorded music at 0 and -6 dB.
 SPEECH = Cues(-0.16, 4.3, 25.6, -3, 4, 2.9, -5.5, -0.13, 0), 3.3  # with a lean to speech
 CLARITY = Cues(-0.76, 0, 15, 0, 0, 6.4, -24, -0.09, -0.15), -12.2
 MOST_ODDS = -10, 6  # that one sound's cues can claim
 EVIDENCE_S = 0.8  # of speaking, that give those odds once
 CHANGE_COST = 6  # of a change of verdict where there is no pause
-# Clarity is judged against the clearest tenth, so that one noisy or echoing room is still used.
-CLEAREST, CLARITY_REACH, CLARITY_MARGIN = (
-    90,
-    6,
-    3.7,
-)  # a percentile, of means over sounds either way
+BEST, BEST_REACH = 90, 6  # the best tenth: a percentile, of means over so many sounds either way
+# Slow and level speech, or clipped speech, is near the line from end to end, and most music far below.
+# So if the mean odds are above the first of these, all are raised until the best reach the second.
+DOUBTFUL, SURE = -3.5, 3
+UNLIKELY = 1  # mean odds of what is kept, below which the user is warned
+# Clarity is judged against the best, so that one noisy or echoing room is still used.
+CLARITY_MARGIN = 3.7
 # The bounds of what that asks for. Until the main speaker is known it is little, since the clearest
 # speech may be someone else's.
 ASKED_OF_ANYONE, ASKED_OF_THE_MAIN = (-3.5, -1.5), (-3.5, 1.0)
@@ -51,7 +59,7 @@ def judge(recordings: Sequence[Sounds]) -> list[Verdicts]:
     """What is speech in each, whoever's it is."""
     voicing = Voicing.of(recordings, [sounds.voiced for sounds in recordings])
     verdicts = np.where(Cues(*voicing.cues.T).held > TONAL, Verdict.MUSIC, Verdict.NOISE)
-    spoken = _holds(_odds(voicing, *SPEECH), voicing)
+    spoken = _spoken(voicing)
     if spoken.any():
         clear = _clear(voicing, spoken, ASKED_OF_ANYONE)
         verdicts[spoken] = np.where(clear[spoken], Verdict.SPEECH, Verdict.DROWNED)
@@ -77,11 +85,28 @@ def without_others(
     ]
 
 
+def are_unlikely(recordings: Sequence[Sounds], verdicts: Sequence[Verdicts]) -> bool:
+    """Whether what was taken for speech only just passed."""
+    kept = Voicing.of(recordings, [frames == Verdict.SPEECH for frames in verdicts])
+    return bool(np.average(_odds(kept, *SPEECH), weights=kept.seconds) < UNLIKELY)
+
+
+def _spoken(voicing: Voicing) -> Mask:
+    odds = _odds(voicing, *SPEECH)
+    if len(odds) and np.average(odds, weights=voicing.seconds) > DOUBTFUL:
+        odds += max(0, SURE - _best(odds))
+    return _holds(odds, voicing)
+
+
+def _best(odds: Doubles) -> float:
+    return float(np.percentile(around(odds, BEST_REACH).mean(axis=0), BEST))
+
+
 def _clear(voicing: Voicing, reference: Mask, bounds: tuple[float, float]) -> Mask:
     """Which sounds are nearly as clear as the clearest of `reference`."""
     clarity = _odds(voicing, *CLARITY)
-    clearest = np.percentile(around(clarity[reference], CLARITY_REACH).mean(axis=0), CLEAREST)
-    return _holds(clarity - np.clip(clearest - CLARITY_MARGIN, *bounds), voicing)
+    asked = np.clip(_best(clarity[reference]) - CLARITY_MARGIN, *bounds)
+    return _holds(clarity - asked, voicing)
 
 
 def _odds(voicing: Voicing, weights: Cues, bias: float) -> Doubles:
