@@ -30,7 +30,7 @@ MOST_ODDS = -10, 6  # that one sound's cues can claim
 EVIDENCE_S = 0.8  # of speaking, that give those odds once
 CHANGE_COST = 6  # of a change of verdict where there is no pause
 BEST, BEST_REACH = 90, 6  # the best tenth: a percentile, of means over so many sounds either way
-# Slow and level speech, or clipped speech, is near the line from end to end, and most music far below.
+# Slow and level or clipped speech is near the line from end to end, and most music far below.
 # So if the mean odds are above the first of these, all are raised until the best reach the second.
 DOUBTFUL, SURE = -3.5, 3
 UNLIKELY = 1  # mean odds of what is kept, below which the user is warned
