@@ -1,8 +1,10 @@
 """A learned voice's mapping: hear which sound is being said, and look up how the target says it.
 
-The less like the target's sounds it is, the more of the speaker's own articulation is added. What
-the encoder doesn't take for speech keeps its own envelope: a cough just as it is, and voiced sound
-with the mean change of the last moments, so that it is still the target's.
+Some of the speaker's own articulation is added where the sound is unlike the target's, and where
+that articulation is far from the neighbours': a small difference is mostly the speaker, and a large
+one mostly a wrong sound. What the encoder doesn't take for speech keeps its own envelope: a cough
+just as it is, and voiced sound with the mean change of the last moments, so that it is still the
+target's.
 """
 
 from libc.math cimport logf, sqrtf
@@ -17,7 +19,9 @@ from analysis.person cimport person_profile
 from analysis.profile cimport Profile
 from base.arena cimport Arena, arena_floats, arena_take
 from base.reader cimport read_number, read_room, read_rows
-from base.rows cimport clamp, padded, row_add, row_add_line, row_dot, row_times_matrix
+from base.rows cimport (
+    clamp, padded, row_add, row_add_line, row_dot, row_scale_line, row_times_matrix
+)
 from engine.analyser cimport Analyser, Heard, analyser_frame
 from engine.transform cimport Frame
 from kernels.nearest cimport Table, table_blend, table_read
@@ -42,7 +46,8 @@ cdef struct Ramp:  # a share that rises from 0 as a figure falls below `start`
 cdef struct Tuning:  # for one of the encoder's heads
     float contrast
     Ramp unlike  # of a sound's product with its neighbours: the articulation's share
-    Ramp strange  # of its length: the share of the input's own envelope
+    Ramp astray  # of 1 over the articulation's distance from theirs: more of that share
+    Ramp strange  # of the sound's length: the share of the input's own envelope
 
 
 cdef struct NearestModel:
@@ -87,6 +92,7 @@ cdef Model* nearest_model_read(Reader* reader, int band) noexcept nogil:
     for head in range(self.encoder.head_count):
         self.tunings[head].contrast = read_number(reader, 0, 4)
         self.tunings[head].unlike = read_ramp(reader)
+        self.tunings[head].astray = read_ramp(reader)
         self.tunings[head].strange = read_ramp(reader)
     self.decoder = read_rows(reader, VALUE_WIDTH, band)
     return &self.model
@@ -144,6 +150,16 @@ cdef int listen(NearestMapping* self, const Frame* frame) noexcept nogil:
     return head
 
 
+cdef float subtract(float* values, const float* heard) noexcept nogil:
+    """Turn the values' articulation into the way to the one heard, and return its length."""
+    cdef float power = 1e-9
+    cdef int i
+    for i in range(ARTICULATION):
+        values[CEPSTRA + i] = heard[SOUNDS + i] - values[CEPSTRA + i]
+        power += (i + 1) * values[CEPSTRA + i] * values[CEPSTRA + i]
+    return sqrtf(power)
+
+
 cdef void look_up(NearestMapping* self, int head, float f0) noexcept nogil:
     cdef const NearestModel* model = self.model
     cdef const Tuning* tuning = model.tunings + head
@@ -155,10 +171,11 @@ cdef void look_up(NearestMapping* self, int head, float f0) noexcept nogil:
     cdef float length = make_key(key, heard, f0, model.model.line.source)
     cdef float likeness = table_blend(&model.table, key, values, self.scores)
     likeness -= (row_dot(key, key, KEY_WIDTH) - 1) / 2  # the query's part of the squared distance
-    cdef float share = ramp_share(tuning.unlike, length * likeness)
+    self.unlike = ramp_share(tuning.unlike, length * likeness)
+    self.strange = ramp_share(tuning.strange, length)
+    cdef float share = self.unlike + ramp_share(tuning.astray, 1 / subtract(values, heard))
     cdef float level = clamp(values[0], -30, 5)
-    for i in range(ARTICULATION):
-        values[CEPSTRA + i] = share * (heard[SOUNDS + i] - values[CEPSTRA + i])
+    row_scale_line(values + CEPSTRA, min(share, 1), 0, ARTICULATION)
     values[0] = 1
     row_times_matrix(self.shape, values, model.decoder, VALUE_WIDTH, padded(band))
     for i in range(band):
@@ -166,8 +183,6 @@ cdef void look_up(NearestMapping* self, int head, float f0) noexcept nogil:
     sharpen(self.shape, band, FORMANT_REACH, 0, tuning.contrast)
     row_add_line(self.shape, level - loudness(self.shape, band), 0, band)
     self.loudness = loudness(self.shape, self.band) if self.band < band else level
-    self.strange = ramp_share(tuning.strange, length)
-    self.unlike = share
 
 
 cdef void predict(Mapping* mapping, const Frame* frame, float* wanted) noexcept nogil:

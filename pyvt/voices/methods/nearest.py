@@ -25,18 +25,17 @@ from pyvt.voices.corpus.tasks import Progress
 from pyvt.voices.methods.entries import Entries, measure_entries
 from pyvt.voices.model import Speakers, StreamingModel, check_shape
 
-NEIGHBOURS = 14  # in a full table
+NEIGHBOURS = 20  # in a full table
 NEIGHBOURS_POWER = 0.25  # of the number of entries, with which that falls
 MOST_ENTRIES = 8192  # all of whose keys are read at every step
 FAR = -10  # the score of an entry that only fills the table
 FOLDS, FOLD_ENTRIES = 5, 100  # parts that are held out in turn; the length of their passages
 PRIOR_ENTRIES = 300  # for which articulation is taken to carry over as it is
 MOST_STRETCH = 2.5  # of a coefficient: beyond it, the table gives only noise
-STRETCH_POWER = 1.0  # a stranger's blends vary less than the target's own do
-TILT = 0.25  # nepers across the band: what deeper valleys and a smoothed filter take from it
-# For each of the encoder's heads: the contrast, then the start and slope of two ramps, as in
+TILT = 0.5  # nepers across the band: what deeper valleys and a smoothed filter take from it
+# For each of the encoder's heads: the contrast, then the start and slope of three ramps, as in
 # nearest_mapping.pyx. The head that can't look ahead is less sure, and blurs more.
-TUNINGS = [(2.0, 0.5, 1.2, 0.45, 8), (1.5, 0.55, 1.2, 0.5, 8)]
+TUNINGS = [(1.9, 0.45, 2, 0.9, 1.5, 0.45, 8), (1.3, 0.5, 2, 1, 1.5, 0.5, 8)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +102,6 @@ def _stretched(entries: Entries, found: Floats) -> Floats:
     for kind in voiced == np.unique(voiced)[:, None]:
         wanted, blended = values[kind, :CEPSTRA], found[kind, :CEPSTRA]
         stretch = (wanted.std(axis=0) / (blended.std(axis=0) + 1e-6)).clip(1, MOST_STRETCH)
-        stretch **= STRETCH_POWER
         values[kind, :CEPSTRA] = wanted.mean(axis=0) + stretch * (wanted - blended.mean(axis=0))
     return values
 
