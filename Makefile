@@ -22,6 +22,10 @@ $(BIN)/cython:
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@ .venv/installed .venv/built
 
+.venv/networks: pyproject.toml | .venv/tools
+	$(BIN)/pip install --quiet --editable ".[networks]"
+	touch $@
+
 .venv/built: $(NATIVE) | .venv/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
@@ -37,7 +41,7 @@ demo: build
 test: .venv/tools build
 	$(BIN)/pytest -m "not slow" --numprocesses=2
 
-test-full: .venv/tools build
+test-full: .venv/tools .venv/networks build
 	$(BIN)/pytest -m slow
 
 # The loader under Clang's sanitisers. This adds what it finds to build/fuzz/corpus.

@@ -43,6 +43,8 @@ def speech(seconds, sample_rate=RATE):
 
 @cache
 def voice(method="auto"):
+    if method == "learn":  # from enough speech to fill its table
+        return pyvt.learn(3 * sentences(demo.BOB), sample_rate=RATE)
     return pyvt.train(demo.ALICE, demo.BOB, method=method)
 
 

@@ -17,6 +17,7 @@ PROCESSORS = {
     "FrequencyWarp": lambda: pyvt.FrequencyWarp([500, 1500], [600, 1700]),
     "GenderShift": lambda: pyvt.GenderShift("male"),
     "Whisper": pyvt.Whisper,
+    "Convert, learned": lambda: pyvt.Convert(voice("learn")),
     "Convert by gmm": lambda: pyvt.Convert(voice("gmm")),
     "Convert by dfw-gmm": lambda: pyvt.Convert(voice("dfw-gmm")),
     "Convert by lsp": lambda: pyvt.Convert(voice("lsp")),
@@ -35,18 +36,27 @@ def blocks(audio, frames):
 @pytest.mark.parametrize(
     ("clock", "timer"), [("wall", time.perf_counter), ("CPU", time.thread_time)]
 )
-def test_block_time(figure, clock, timer):
-    stream, out = pyvt.Convert(voice()).stream(LIVE_RATE), np.empty(128, np.float32)
+@pytest.mark.parametrize(("method", "most"), [("learn", 15), ("gmm", 10)])
+def test_block_time(figure, clock, timer, method, most):
+    stream, out = pyvt.Convert(voice(method)).stream(LIVE_RATE), np.empty(128, np.float32)
     times = []
     for block in blocks(speech(60, LIVE_RATE), 128):
         start = timer()
         stream.process(block, out=out)
         times.append(timer() - start)
     figure(
-        f"Convert at 48 kHz, 128 frames: 99.9th percentile of {clock} time",
+        f"Convert by {method} at 48 kHz, 128 frames: 99.9th percentile of {clock} time",
         f"{np.percentile(times, 99.9) / (128 / LIVE_RATE):.1%} of the block",
-        "under 10%",
+        f"under {most}%",
     )
+
+
+@pytest.mark.parametrize("latency_ms", [None, 40])
+def test_a_learned_voice(figure, latency_ms):
+    convert, audio = pyvt.Convert(voice("learn")), speech(30, LIVE_RATE)
+    share = seconds(lambda: convert(audio, LIVE_RATE, latency_ms=latency_ms)) / 30
+    way = f"at {latency_ms} ms" if latency_ms else "offline"
+    figure(f"Convert by learn at 48 kHz, {way}", f"{share:.2%} of a core", "under 1%")
 
 
 def test_call_overhead(figure):
@@ -73,15 +83,17 @@ def test_shared_analysis(figure, sample_rate):
     )
 
 
-def test_opening_from_c(figure):
-    library, file, stream = ctypes.CDLL(pyvt.get_library()), voice().to_bytes(), ctypes.c_void_p()
+@pytest.mark.parametrize("method", ["learn", "gmm"])
+def test_opening_from_c(figure, method):
+    library, stream = ctypes.CDLL(pyvt.get_library()), ctypes.c_void_p()
+    file = voice(method).to_bytes()
     arguments = file, ctypes.c_size_t(len(file)), LIVE_RATE, 2, ctypes.c_double(0)
 
     def open_and_close():
         assert library.pyvt_open_memory(*arguments, ctypes.byref(stream)) == 0
         library.pyvt_close(stream)
 
-    figure("pyvt_open_memory with a voice", f"{1000 * seconds(open_and_close):.1f} ms")
+    figure(f"pyvt_open_memory with a voice by {method}", f"{1000 * seconds(open_and_close):.1f} ms")
 
 
 @pytest.mark.wide

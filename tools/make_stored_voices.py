@@ -22,8 +22,8 @@ folder = Path(__file__).parents[1] / f"tests/voices/version-{VERSION}"
 folder.mkdir()
 audio, rate = pyvt.read(demo.HELD_OUT_ALICE / demo.SENTENCE)
 pyvt.write(folder / "input.flac", audio[:rate] / 2, rate)
-for settings in SETTINGS:
-    voice = pyvt.train(demo.ALICE, demo.BOB, method=settings)
+trained = [pyvt.train(demo.ALICE, demo.BOB, method=settings) for settings in SETTINGS]
+for voice in [*trained, pyvt.learn(sorted(demo.BOB.iterdir())[:4])]:
     voice.save(folder / f"{voice.model.kind}.pyvt")
     made = pyvt.Convert(voice)(*pyvt.read(folder / "input.flac"))
     pyvt.write(folder / f"{voice.model.kind}.flac", made, rate)

@@ -44,6 +44,7 @@ UNITS = 256  # clusters of the teacher's frames
 SHARPNESS = 12  # of a step's shares in those clusters
 COPIES = 4  # of each recording, the first of them clean
 CROP, KNOWN, BATCH = 320, 100, 16  # steps; the most earlier frames that tell of the speaker; crops
+LEAST_SECONDS = 4  # of a recording: a crop, at the greatest speed
 RATIOS = np.geomspace(0.75, 1.25, 21)  # from a speaker's formants to the average one's
 HZ = FREQUENCIES[:CONTENT_POINTS]
 RIPPLES = np.cos(np.pi * np.outer(np.arange(1, 9), np.linspace(0, 1, CONTENT_POINTS)))
@@ -105,16 +106,17 @@ def measure(audio, speed):
     return found.f0, found.log_amplitude[:, :CONTENT_POINTS]
 
 
-def prepare(path, teach, random):
-    """None if it isn't audio, or is too short to crop."""
+def prepare(path, teacher, random):
+    """None if it isn't speech. What is too short to crop is repeated."""
     try:
         audio, rate = pyvt.read(path)
     except pyvt.FileError:
         return None
     audio = audio.reshape(len(audio), -1).mean(axis=1)
     audio = signal.resample_poly(audio, RATE, rate).astype("f4")
+    audio = np.resize(audio, max(len(audio), LEAST_SECONDS * RATE))
     f0, envelopes = measure(audio, 1)
-    if len(f0) < 2.5 * CROP or np.count_nonzero(f0) < KNOWN:
+    if np.count_nonzero(f0) < KNOWN:
         return None
     copies = [(1, f0[::2], envelopes[::2].astype("f2"))]
     for speed in random.integers(72, 97, COPIES - 1) / 80:
@@ -124,7 +126,7 @@ def prepare(path, teach, random):
     clean = envelopes[: 2 * steps].reshape(steps, 2, -1).mean(axis=1)
     levels = np.log(np.exp(2 * clean).sum(axis=1)) / 2
     weights = np.clip((levels - np.quantile(levels, 0.9) + 5) / 1.5, 0.15, 1)
-    return Recording(copies, clean.astype("f2"), weights.astype("f4"), teach(path, audio))
+    return Recording(copies, clean.astype("f2"), weights.astype("f4"), teach(teacher, audio))
 
 
 def find_sounds(recordings, random):
@@ -328,8 +330,8 @@ def losses_of(outputs, guesser, wanted, units, weights, shape_scale):
     return torch.stack(losses).view(len(LOOKS), 3)
 
 
-def train(recordings, centres, steps, random, fast=False, watch=None):
-    """`fast` runs the network in bfloat16. `watch` is told of each step."""
+def train(recordings, centres, steps, random, fast):
+    """`fast` runs the network in bfloat16."""
     odds = np.array([len(each.clean) for each in recordings], float)
     odds /= odds.sum()
     sample = [draw(recordings, odds, random)[:2] for _ in range(20)]
@@ -350,7 +352,7 @@ def train(recordings, centres, steps, random, fast=False, watch=None):
         for each in optimisers
     ]
 
-    for step in track(range(steps), "Training"):
+    for _ in track(range(steps), "Training"):
         inputs, *truth = draw(recordings, odds, random)
         with torch.autocast("cpu", enabled=fast):
             losses = losses_of(encoder(inputs), guesser, *truth, shape_scale)
@@ -359,16 +361,15 @@ def train(recordings, centres, steps, random, fast=False, watch=None):
             optimiser.step()
             optimiser.zero_grad()
             schedule.step()
-        if watch:
-            watch(step, encoder, losses.detach())
+    print("last losses, a row for each head:", losses.detach().numpy().round(3), sep="\n")
     return encoder
 
 
-def read_speakers(folders, teach, random):
-    speakers = []
+def read_speakers(folders, random):
+    teacher, speakers = load_teacher(), []
     for path in track(sorted(p for folder in folders for p in folder.iterdir()), "Measuring"):
         files = files_below(path) if path.is_dir() else [path]
-        speakers.append([each for file in files if (each := prepare(file, teach, random))])
+        speakers.append([each for file in files if (each := prepare(file, teacher, random))])
     return [speaker for speaker in speakers if speaker]
 
 
@@ -376,13 +377,14 @@ def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
     parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--steps", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=24_000)
     parser.add_argument("--fast", action="store_true", help="for a CPU that has bfloat16")
     options = parser.parse_args(arguments)
     random = np.random.default_rng(0)
     torch.manual_seed(0)
-    teacher = load_teacher()
-    speakers = read_speakers(options.folders, lambda path, audio: teach(teacher, audio), random)
+    speakers = read_speakers(options.folders, random)
+    if not speakers:
+        parser.error("the folders hold no speech")
     recordings = [each for speaker in speakers for each in speaker]
     centres = find_sounds(recordings, random)
     find_shapes(speakers, centres)

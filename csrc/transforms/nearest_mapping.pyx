@@ -33,6 +33,7 @@ cdef const float PITCH = 1.6, MOST_PITCH = 0.3  # for each neper from the usual 
 # Levels are in nepers: 1 is 8.7 dB.
 cdef const float MOST_BOOST = 1.3, MOST_CUT = 0.8  # of a frame: beyond them, the mapping is lost
 cdef const float LEVEL_SHARE = 0.7  # of the way from a sound's own loudness to the target's
+cdef const float PAUSE_DOUBT = 0.16  # off a sound's length, away from speech: a cough is like an h
 # A held note's neighbours change with its vibrato, which would sound like a changing vowel.
 cdef const float SYLLABLE_HOPS = 80  # of voicing, after which it turns into one in as many again
 cdef const float HELD_UNLIKE = 0.1  # the articulation's share from which it is steadied: in full at twice
@@ -160,7 +161,7 @@ cdef float subtract(float* values, const float* heard) noexcept nogil:
     return sqrtf(power)
 
 
-cdef void look_up(NearestMapping* self, int head, float f0) noexcept nogil:
+cdef void look_up(NearestMapping* self, int head, const Frame* frame) noexcept nogil:
     cdef const NearestModel* model = self.model
     cdef const Tuning* tuning = model.tunings + head
     cdef float[CONTENT_OUTPUTS] heard
@@ -168,11 +169,11 @@ cdef void look_up(NearestMapping* self, int head, float f0) noexcept nogil:
     cdef float[VALUE_WIDTH] values
     cdef int i, band = model.model.band
     content_tell(&self.content, head, heard)
-    cdef float length = make_key(key, heard, f0, model.model.line.source)
+    cdef float length = make_key(key, heard, frame.f0, model.model.line.source)
     cdef float likeness = table_blend(&model.table, key, values, self.scores)
     likeness -= (row_dot(key, key, KEY_WIDTH) - 1) / 2  # the query's part of the squared distance
     self.unlike = ramp_share(tuning.unlike, length * likeness)
-    self.strange = ramp_share(tuning.strange, length)
+    self.strange = ramp_share(tuning.strange, length - PAUSE_DOUBT * frame.pause.likely)
     cdef float share = self.unlike + ramp_share(tuning.astray, 1 / subtract(values, heard))
     cdef float level = clamp(values[0], -30, 5)
     row_scale_line(values + CEPSTRA, min(share, 1), 0, ARTICULATION)
@@ -193,7 +194,7 @@ cdef void predict(Mapping* mapping, const Frame* frame, float* wanted) noexcept 
     if frame.index < 0:
         return
     if not frame.index % STEP_HOPS:
-        look_up(self, listen(self, frame), frame.f0)
+        look_up(self, listen(self, frame), frame)
     cdef float now = loudness(frame.envelope, band), own = self.strange
     cdef float gain = clamp(LEVEL_SHARE * (self.loudness + self.level - now), -MOST_CUT, MOST_BOOST)
     memcpy(change, self.shape, sizeof(change))

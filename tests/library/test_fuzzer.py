@@ -27,6 +27,6 @@ def test_the_corpus_replays_cleanly(tmp_path):
 
 
 def test_any_allocation_may_fail():
-    files = [STORED / name for name in ("chain.pyvtx", "dfw-gmm.pyvt", "lsp.pyvt")]
+    files = [STORED / name for name in ("chain.pyvtx", "dfw-gmm.pyvt", "lsp.pyvt", "nearest.pyvt")]
     failures = subprocess.check_output([built("starve"), *files]).split()
     assert [int(count) > 30 for count in failures] == [True] * len(files)

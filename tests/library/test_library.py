@@ -52,7 +52,7 @@ def test_an_export_gives_the_same_bits(name, form, make, path):
     assert_as_python(path, processor, *form)
 
 
-@pytest.mark.parametrize("kind", STREAMING)
+@pytest.mark.parametrize("kind", [*STREAMING, "nearest"])
 def test_a_stored_voice_opens_from_a_path_and_from_memory(kind):
     file = NEW / f"{kind}.pyvt"
     for source in file, file.read_bytes():

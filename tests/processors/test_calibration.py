@@ -49,7 +49,11 @@ def test_a_speaker_is_saved_and_checked(tmp_path):
     path = tmp_path / "me.json"
     Speaker(118.5).save(path)
     assert Speaker.load(path) == Speaker(118.5)
-    for old, new in ("118.5", "5"), ("pitch_hz", "pitch"), ("speaker", "preset"):
+    me = Speaker(118.5, [-4.25] * 19)
+    me.save(path)
+    assert Speaker.load(path) == me
+    changes = [("118.5", "5"), ("pitch_hz", "pitch"), ("speaker", "preset")]
+    for old, new in [*changes, ("-4.25,", ""), ("-4.25", "NaN"), ("-4.25", '"low"')]:
         (tmp_path / "bad.json").write_text(path.read_text().replace(old, new))
         with pytest.raises(pyvt.FileError, match="not a pyvt speaker"):
             Speaker.load(tmp_path / "bad.json")

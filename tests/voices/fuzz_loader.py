@@ -29,7 +29,7 @@ SETTINGS = [kind() for kind in KINDS] + [kind.paper() for kind in KINDS if hasat
 VOICES = [
     pyvt.train(demo.ALICE / "01.ogg", demo.BOB / "01.ogg", method=method).to_bytes()
     for method in SETTINGS
-]
+] + [pyvt.learn(demo.BOB / "01.ogg").to_bytes()]
 
 
 def splice(content, choices):

@@ -12,10 +12,11 @@ from pyvt.voices import archive
 from pyvt.voices.voice import MODELS
 
 STORED = Path(__file__).with_name("version-1")
+FIRST_KINDS = [kind for kind in MODELS if kind != "nearest"]
 FILES = [
     STORED.with_name(f"version-{version}") / f"{kind}.pyvt"
     for version in range(1, archive.VERSION + 1)
-    for kind in MODELS
+    for kind in (MODELS if version > 1 else FIRST_KINDS)
 ]
 SAME_VOICE = 0.1, 0.3
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda p: f"{p.parent.name}-{p.stem}")
@@ -55,10 +56,10 @@ def test_a_stored_voice_is_still_that_voice(path):
     assert not (distances(path, pyvt.Convert(voice, amount=0.5)) < SAME_VOICE).all()
 
 
-@pytest.mark.parametrize("kind", MODELS)
-def test_another_stored_voice_is_not_that_voice(kind):
-    other = pyvt.Voice.load(STORED / ("gmm.pyvt" if kind.startswith("lsp") else "lsp.pyvt"))
-    assert not (distances(STORED / f"{kind}.pyvt", pyvt.Convert(other)) < SAME_VOICE).all()
+@each_file
+def test_another_stored_voice_is_not_that_voice(path):
+    other = pyvt.Voice.load(STORED / ("gmm.pyvt" if path.stem.startswith("lsp") else "lsp.pyvt"))
+    assert not (distances(path, pyvt.Convert(other)) < SAME_VOICE).all()
 
 
 def test_a_voice_plays_the_block_in_its_file():
