@@ -2,6 +2,7 @@
 
 It is causal, and takes a step every other hop. Each block adds to the state a two-layer network's
 view of the normalised state twice `dilation` steps ago, once, and now. Each head is linear.
+Stored voices hold weights, so the inputs must keep their meaning.
 """
 
 from libc.math cimport sqrtf

@@ -27,7 +27,7 @@ from engine.transform cimport Frame
 from kernels.nearest cimport Table, table_blend, table_read
 from transforms.model cimport Mapping
 
-# In a key, beside a sound of length 1:
+# In a key, beside a sound of length 1. Stored voices' keys were made with these.
 cdef const float VOICING = 0.3
 cdef const float PITCH = 1.6, MOST_PITCH = 0.3  # for each neper from the usual F0; up to so many
 # Levels are in nepers: 1 is 8.7 dB.
@@ -36,8 +36,8 @@ cdef const float LEVEL_SHARE = 0.7  # of the way from a sound's own loudness to 
 cdef const float PAUSE_DOUBT = 0.16  # off a sound's length, away from speech: a cough is like an h
 # A held note's neighbours change with its vibrato, which would sound like a changing vowel.
 cdef const float SYLLABLE_HOPS = 80  # of voicing, after which it turns into one in as many again
-cdef const float HELD_UNLIKE = 0.1  # the articulation's share from which it is steadied: in full at twice
-cdef const int STEADY_HOPS = 40
+cdef const float HELD_UNLIKE = 0.1  # the share from which it is steadied, in full at twice that
+cdef const int STEADY_HOPS = 40  # over which the change is then averaged: a vibrato's period
 
 
 cdef struct Ramp:  # a share that rises from 0 as a figure falls below `start`
