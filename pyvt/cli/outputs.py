@@ -26,7 +26,7 @@ def check_output(
     protect_inputs(inputs, [output])
     make_parent(output)
     old = writable(output)
-    if not old.exists() and (output == Path("-") or named_as_audio(output)):
+    if not old.exists() and named_as_audio(output):
         raise pyvt.FileError(f"{output} is a name for audio, not for {noun}: use another name")
     if not old.exists() or (old.suffix.lower() == suffix and not holds_audio(old)):
         return

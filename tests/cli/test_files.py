@@ -64,7 +64,7 @@ def test_help_has_an_example(cli, command):
         ("train in gone -o v.pyvt", 1, "gone: No such file"),
         ("train in in -o in/a.wav", 1, "isn't a voice"),
         ("learn in -o new.wav", 1, "a name for audio, not for a voice"),
-        ("learn in -o -", 1, "a name for audio"),
+        ("learn in -o -", 1, "name a file for a voice"),
         ("calibrate in/a.wav -o new.mp3", 1, "not for a speaker"),
         ("train in in -o in", 1, "is a folder"),
         ("info new\nline\x1b[2J.wav", 1, r"new\nline\x1b[2J.wav"),
