@@ -9,7 +9,7 @@ from libc.math cimport sqrtf
 from libc.string cimport memcpy, memset
 
 from analysis.description cimport DEEPEST, EXTRAS, describe
-from base.arena cimport arena_floats
+from base.arena cimport arena_floats, arena_state_floats
 from base.reader cimport read_int, read_rows
 from base.rows cimport clamp, row_add, row_dot, row_scale_line, row_sum, row_times_matrix
 from kernels.layer cimport MOST_LAYER_INPUTS, layer_apply, layer_read
@@ -41,15 +41,13 @@ cdef void encoder_read(Encoder* self, Reader* reader) noexcept nogil:
 
 cdef void content_init(Content* self, Arena* arena, const Encoder* encoder) noexcept nogil:
     self.encoder = encoder
-    self.history = arena_floats(arena, encoder.block_count * KEPT_STEPS * encoder.width)
+    self.history = arena_state_floats(arena, encoder.block_count * KEPT_STEPS * encoder.width)
     self.state = arena_floats(arena, encoder.width)
     self.taps = arena_floats(arena, TAPS * encoder.width)
     self.hidden = arena_floats(arena, encoder.hidden)
 
 
 cdef void content_reset(Content* self) noexcept nogil:
-    cdef size_t count = self.encoder.block_count * KEPT_STEPS * self.encoder.width
-    memset(self.history, 0, count * sizeof(float))
     memset(&self.levels, 0, sizeof(Levels))
     self.steps = 0
 

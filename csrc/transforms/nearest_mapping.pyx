@@ -124,8 +124,9 @@ cdef float make_key(float* key, const float* sounds, float f0, float usual_log_f
     cdef int i
     for i in range(KEY_SOUNDS):
         key[i] = sounds[i] / length
-    key[KEY_SOUNDS], key[KEY_SOUNDS + 1] = VOICING if f0 else 0, 0
+    key[KEY_SOUNDS] = key[KEY_SOUNDS + 1] = 0
     if f0:
+        key[KEY_SOUNDS] = VOICING
         key[KEY_SOUNDS + 1] = PITCH * clamp(logf(f0) - usual_log_f0, -MOST_PITCH, MOST_PITCH)
     return length
 

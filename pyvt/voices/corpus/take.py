@@ -45,6 +45,10 @@ class Take:
         cls, recording: Recording, min_hz: float, max_hz: float, band: int, log_f0: float
     ) -> Self:
         found = analysis.envelope(*recording.load(), min_hz=min_hz, max_hz=max_hz)
+        return cls.of(recording, found, band, log_f0)
+
+    @classmethod
+    def of(cls, recording: Recording, found: analysis.Envelope, band: int, log_f0: float) -> Self:
         rows, loudness = descriptions(found.log_amplitude, found.f0, band, log_f0)
         return cls(recording, found.f0, rows, loudness, speech_frames(loudness))
 

@@ -12,7 +12,6 @@ from pyvt._native import (
     CEPSTRA,
     SOUNDS,
     STEP_HOPS,
-    descriptions,
     make_keys,
     usable_points,
 )
@@ -21,7 +20,7 @@ from pyvt.analysis.grid import band_hz, cepstral_basis
 from pyvt.errors import TrainingError
 from pyvt.voices.corpus.material import Clip
 from pyvt.voices.corpus.recordings import Recording
-from pyvt.voices.corpus.take import Take, centre_and_spread, speech_frames
+from pyvt.voices.corpus.take import Take, centre_and_spread
 from pyvt.voices.corpus.tasks import Progress
 
 PAUSE_STRIDE = 6  # steps, of which one is kept in a pause: enough to know the target's silence
@@ -60,16 +59,15 @@ def measure_entries(clips: Sequence[Clip], progress: Progress) -> Entries:
 def _steps(clip: Clip, band: int) -> tuple[Floats, Floats, Floats, Floats]:
     """The encoder's outputs, F0, and loudness with cepstra. Then log F0 where that is clear."""
     found = analysis.envelope(*clip)
-    f0, envelopes = found.f0, np.ascontiguousarray(found.log_amplitude[:, :band])
-    rows, loudness = descriptions(envelopes, f0, band, 0)
     recording = Recording("clip", clip.sample_rate, len(clip.audio), clip.audio)
-    take = Take(recording, f0, rows, loudness, speech_frames(loudness))
-    hops = np.arange(0, len(f0), STEP_HOPS)
-    heard = encode(envelopes[hops], f0[hops], profile_of(envelopes[hops], f0[hops]))
+    take = Take.of(recording, found, band, 0)
+    hops = np.arange(0, len(take.f0), STEP_HOPS)
+    envelopes, f0 = found.log_amplitude[hops, :band], take.f0[hops]
+    heard = encode(envelopes, f0, profile_of(envelopes, f0))
     kept = np.isin(hops, take.speech) | (hops % (PAUSE_STRIDE * STEP_HOPS) == 0)
     # A step is played for all of its hops, so it holds their mean.
-    rows = rows[(hops[kept, None] + np.arange(STEP_HOPS)).clip(max=len(f0) - 1), :band]
+    rows = take.rows[(hops[kept, None] + np.arange(STEP_HOPS)).clip(max=len(take.f0) - 1), :band]
     levels = np.log(np.exp(2 * rows) @ np.gradient(band_hz(band)).astype(np.float32)) / 2
     shapes = rows.mean(axis=1) @ cepstral_basis(band, CEPSTRA - 1)[0].astype(np.float32)
     shapes[:, 0] = levels.mean(axis=1)
-    return heard[kept], f0[hops[kept]], shapes, take.log_f0
+    return heard[kept], f0[kept], shapes, take.log_f0
