@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from scipy.signal import butter, resample_poly, sosfilt
+from threadpoolctl import threadpool_limits
 
 import pyvt
 from pyvt import Chain, Convert, FormantShift, PitchShift, demo
@@ -134,6 +135,13 @@ def test_a_voice_holds_its_own_encoder(learned, sentence, monkeypatch):
     for core in True, False:
         voice = pyvt.Voice.from_bytes(learned.to_bytes(core=core))
         assert_array_equal(Convert(voice)(sentence.alice, RATE), expected)
+
+
+def test_the_number_of_blas_threads_changes_no_byte(bob):
+    with threadpool_limits(1):
+        alone = pyvt.learn(bob).to_bytes()
+    with threadpool_limits(2):
+        assert pyvt.learn(bob).to_bytes() == alone
 
 
 def test_the_largest_voice_is_under_6_mb(bob):

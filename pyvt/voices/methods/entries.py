@@ -67,7 +67,9 @@ def _steps(clip: Clip, band: int) -> tuple[Floats, Floats, Floats, Floats]:
     kept = np.isin(hops, take.speech) | (hops % (PAUSE_STRIDE * STEP_HOPS) == 0)
     # A step is played for all of its hops, so it holds their mean.
     rows = take.rows[(hops[kept, None] + np.arange(STEP_HOPS)).clip(max=len(take.f0) - 1), :band]
-    levels = np.log(np.exp(2 * rows) @ np.gradient(band_hz(band)).astype(np.float32)) / 2
-    shapes = rows.mean(axis=1) @ cepstral_basis(band, CEPSTRA - 1)[0].astype(np.float32)
+    # By einsum, since BLAS's sums vary with its threads.
+    levels = np.log(np.einsum("nhp,p->nh", np.exp(2 * rows), np.gradient(band_hz(band)))) / 2
+    to_cepstra = cepstral_basis(band, CEPSTRA - 1)[0].astype(np.float32)
+    shapes = np.einsum("np,pc->nc", rows.mean(axis=1), to_cepstra)
     shapes[:, 0] = levels.mean(axis=1)
     return heard[kept], f0[kept], shapes, take.log_f0
